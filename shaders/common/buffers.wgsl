@@ -1,0 +1,93 @@
+// Every kernel works on a batch of models with N spins each, and they all share these bindings, which
+// src/devices/gpu/buffers.ts mirrors. A "plane" holds one value for each model, so that neighbouring threads
+// read neighbouring addresses. A buffer that one kernel writes and others read has a name for each use.
+
+import package::common::energy::Energy;
+
+struct Batch {
+  count: u32,
+  // The constant N again, for loops that must not be unrolled.
+  n: u32,
+  seed: vec2u,
+  // The rest is for sweeps. The ensemble's parameters include β.
+  firstSample: vec2u,
+  mu: f32,
+  sd: f32,
+  fieldSd: f32,
+  beta: f32,
+  r: f32,
+  t: f32,
+  // Zero when the law has an offset instead.
+  floor: f32,
+  // The offset, or (floor − 1)/r.
+  level: f32,
+  // 1 + r·offset.
+  base: f32,
+}
+
+// A model's weight function (see weight.wgsl), and the extremes of its energy as far as they are known.
+struct Weighting {
+  r: f32,
+  slope: f32,
+  intercept: f32,
+  low: f32,
+  high: f32,
+}
+
+// A model as the approximations see it: B(m) = base + r·E(m). Neither r nor t = 1 − r is exactly zero.
+struct Problem {
+  r: f32,
+  t: f32,
+  base: f32,
+  // The likeliest state known.
+  best: u32,
+  sample: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> batch: Batch;
+
+// A plane for each entry of the lower triangle, with the fields on its diagonal, then one for the constant.
+@group(0) @binding(1) var<storage> terms: array<Energy>;
+@group(0) @binding(1) var<storage, read_write> termsOut: array<Energy>;
+
+@group(0) @binding(2) var<storage> weightings: array<Weighting>;
+@group(0) @binding(2) var<storage, read_write> weightingsOut: array<Weighting>;
+
+@group(0) @binding(3) var<storage> problems: array<Problem>;
+@group(0) @binding(3) var<storage, read_write> problemsOut: array<Problem>;
+
+// What an enumeration kernel found in each part of each model: see enumerate/shape.wgsl.
+@group(0) @binding(4) var<storage, read_write> partials: array<vec4f>;
+
+// N planes of exact means, then the denominator of Err, which is zero for a sample that has none.
+@group(0) @binding(5) var<storage, read_write> truths: array<f32>;
+
+// N planes of a method's means, then its status.
+@group(0) @binding(6) var<storage, read_write> estimates: array<f32>;
+
+// A plane for each observable and each method's Err, as bits, since WGSL has no dependable NaN.
+@group(0) @binding(7) var<storage, read_write> columns: array<u32>;
+
+// The number of invalid samples, then of unconverged ones for each method.
+@group(0) @binding(8) var<storage, read_write> tallies: array<atomic<u32>>;
+
+// The bits of a NaN, which the host reads as "no value".
+const MISSING = 0x7fc00000u;
+
+const CONVERGED = 0.0;
+const UNCONVERGED = 1.0;
+const DIVERGED = 2.0;
+
+fn at(plane: u32, model: u32) -> u32 {
+  return plane * batch.count + model;
+}
+
+// For j ≤ i.
+fn termPlane(i: u32, j: u32) -> u32 {
+  return i * (i + 1) / 2 + j;
+}
+
+// J_ij for j < i, and h_i for j = i. Row N holds the constant alone.
+fn term(model: u32, i: u32, j: u32) -> Energy {
+  return terms[at(termPlane(i, j), model)];
+}

@@ -1,0 +1,32 @@
+// Energies are float32, or with EXACT 53-bit integers in two words, high·2^22 + low. The words are summed
+// separately, which no reordering by the compiler can spoil, and carried only when a float is needed.
+
+@if(!EXACT) alias Energy = f32;
+@if(EXACT) alias Energy = vec2i;
+
+const HUGE = 3e38;
+
+// A state's bit 1 is the spin +1.
+fn spin(state: u32, i: u32) -> f32 {
+  return select(-1.0, 1.0, ((state >> i) & 1) == 1);
+}
+
+@if(!EXACT)
+fn timesSpin(energy: Energy, state: u32, i: u32) -> Energy {
+  return spin(state, i) * energy;
+}
+
+@if(EXACT)
+fn timesSpin(energy: Energy, state: u32, i: u32) -> Energy {
+  return (2 * i32((state >> i) & 1) - 1) * energy;
+}
+
+@if(!EXACT)
+fn toFloat(energy: Energy) -> f32 {
+  return energy;
+}
+
+@if(EXACT)
+fn toFloat(energy: Energy) -> f32 {
+  return f32(energy.x + (energy.y >> 22)) + f32(energy.y & 0x3fffff) * 0x1p-22;
+}

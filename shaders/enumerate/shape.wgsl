@@ -1,0 +1,48 @@
+// How a model's 2^N states are dealt out. From the lowest, a state's bits are its
+//   column and row   within a tile, whose columns a thread keeps in registers;
+//   step             the tiles that a thread takes in turn;
+//   lane             the threads that share a part;
+//   part             the workgroups that share a model.
+// Small models have few lanes, and then several of them share a workgroup. src/devices/gpu/shape.ts
+// chooses the numbers of bits.
+
+import constants::{N, COLUMN_BITS, ROW_BITS, STEP_BITS, LANE_BITS, PART_BITS, THREADS};
+import package::common::buffers::batch;
+
+const TILE_BITS = COLUMN_BITS + ROW_BITS;
+const COLUMNS = 1u << COLUMN_BITS;
+const ROWS = 1u << ROW_BITS;
+const STEPS = 1u << STEP_BITS;
+const LANES = 1u << LANE_BITS;
+const PARTS = 1u << PART_BITS;
+const SLOTS = THREADS / LANES;
+
+// A part's record in `partials`: two sums, minus its lowest energy and its highest, then Σ w·x_i in fours.
+const RECORD = 1 + (N + 3) / 4;
+
+// A thread's place in the work.
+struct Seat {
+  thread: u32,
+  // Which of the workgroup's models it serves.
+  slot: u32,
+  lane: u32,
+  model: u32,
+  part: u32,
+  // Threads past the batch's end must still reach the barriers, so they shadow the last model.
+  spare: bool,
+}
+
+fn seatOf(workgroup: u32, thread: u32) -> Seat {
+  let slot = thread / LANES % SLOTS;
+  let job = workgroup * SLOTS + slot;
+  return Seat(thread, slot, thread % LANES, min(job / PARTS, batch.count - 1), job % PARTS, job / PARTS >= batch.count);
+}
+
+// The first state of a thread's tile.
+fn tileState(seat: Seat, step: u32) -> u32 {
+  return (((seat.part << LANE_BITS) | seat.lane) * STEPS + step) << TILE_BITS;
+}
+
+fn recordOf(model: u32, part: u32) -> u32 {
+  return (model * PARTS + part) * RECORD;
+}

@@ -1,0 +1,49 @@
+// The entry point of every approximation: its runs go side by side, and the one with the lowest score is
+// kept. `chosen` is the method's own file. Twin of approximate() in src/methods/mean-field.ts.
+
+import constants::{N, RUNS, MODELS, TOLERANCE};
+import package::methods::chosen::run;
+import package::methods::mean_field::{OUTSIDE, bestField, bracket, eta, load, problem};
+import package::common::buffers::{CONVERGED, DIVERGED, UNCONVERGED, at, batch, estimates};
+import package::common::elementary::quickTanh;
+import package::common::energy::spin;
+
+var<workgroup> scores: array<f32, RUNS * MODELS>;
+
+// How far one more update would move the means.
+fn residual() -> f32 {
+  let whole = bracket();
+  var largest = 0.0;
+  for (var i = 0u; i < N; i++) {
+    largest = max(largest, abs(quickTanh(bestField(i, whole)) - eta[i]));
+  }
+  return largest;
+}
+
+@compute @workgroup_size(RUNS * MODELS)
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let index = thread % RUNS;
+  let model = workgroup.x * MODELS + thread / RUNS;
+  // Threads past the batch's end must still reach the barrier.
+  load(min(model, batch.count - 1));
+  scores[thread] = run(index);
+  workgroupBarrier();
+
+  var winner = 0u;
+  var lowest = OUTSIDE;
+  for (var rival = 0u; rival < RUNS; rival++) {
+    let score = scores[thread - index + rival];
+    if score < lowest {
+      winner = rival;
+      lowest = score;
+    }
+  }
+  if index != winner || model >= batch.count {
+    return;
+  }
+  let diverged = lowest == OUTSIDE;
+  for (var i = 0u; i < N; i++) {
+    estimates[at(i, model)] = select(eta[i], spin(problem.best, i), diverged);
+  }
+  estimates[at(N, model)] = select(select(UNCONVERGED, CONVERGED, residual() <= TOLERANCE), DIVERGED, diverged);
+}

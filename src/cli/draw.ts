@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { InputError } from "../errors.ts";
+import { parseNumber } from "../formats/numbers.ts";
+import { draw } from "../sweeps/draw.ts";
+import type { SweepSpec } from "../sweeps/spec.ts";
+import { readSpec, withEnsemble } from "./options.ts";
+import { print } from "./terminal.ts";
+
+export function addDraw(program: Command): void {
+  const command = program
+    .command("draw")
+    .description("print samples of one cell of a sweep as model files, one a line");
+  withEnsemble(command)
+    .option("--sample <index>", "counted from 0, or from:to with both ends included", "0")
+    .action(async (argument: string | undefined, { sample, ...options }: SweepSpec & { sample: string }) => {
+      const spec = await readSpec(argument);
+      const [from, to] = parseSamples(sample);
+      function* lines() {
+        for (let index = from; index <= to; index++)
+          yield JSON.stringify(draw(spec, { ...options, sample: index }));
+      }
+      await print(lines());
+    });
+}
+
+function parseSamples(text: string): [number, number] {
+  const ends = text.split(":").map(parseNumber);
+  const [from, to = from] = ends as number[];
+  if (ends.length > 2 || !ends.every(Number.isSafeInteger) || from < 0 || to < from) {
+    throw new InputError(
+      `sample is "${text}", but must be a whole number from 0 up, or a rising range from:to`,
+    );
+  }
+  return [from, to];
+}

@@ -1,0 +1,81 @@
+// Results go to stdout; progress and remarks to stderr.
+
+import type { SingleBar } from "cli-progress";
+import { once } from "node:events";
+import { describeDuration } from "../jobs/duration.ts";
+import type { JobOptions } from "../jobs/job.ts";
+
+/** Text from a file must not be able to steer the terminal. */
+export const printable = (text: string): string =>
+  text.replaceAll(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
+
+export function remark(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+/** Writes lines in large chunks, and no faster than they are read. */
+export async function print(lines: Iterable<string>): Promise<void> {
+  let chunk = "";
+  for (const line of lines) {
+    chunk += `${line}\n`;
+    if (chunk.length < 2 ** 16) continue;
+    if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+    chunk = "";
+  }
+  process.stdout.write(chunk);
+}
+
+/** Quick jobs show no bar, and a log gets one only from jobs that someone might check on. */
+const SHOW_AFTER_SECONDS = 0.5;
+const LOG_BEYOND_SECONDS = 30;
+
+/** Runs a job with a progress bar, its remarks on stderr, and a clean exit on Ctrl-C. */
+export async function watch<Result>(run: (hooks: JobOptions) => Promise<Result>): Promise<Result> {
+  let bar: SingleBar | undefined;
+  let loading: Promise<void> | undefined;
+  let first: { at: number; fraction: number } | undefined;
+  let done = 0;
+
+  function onProgress(fraction: number): void {
+    done = fraction;
+    first ??= { at: performance.now(), fraction };
+    const seconds = (performance.now() - first.at) / 1000;
+    if (seconds < SHOW_AFTER_SECONDS || fraction <= first.fraction) return;
+    const remaining = (seconds * (1 - fraction)) / (fraction - first.fraction);
+    const status = { percent: (100 * fraction).toFixed(1), left: describeDuration(Math.ceil(remaining)) };
+    bar?.update(fraction, status);
+    if (!process.stderr.isTTY && remaining < LOG_BEYOND_SECONDS) return;
+    loading ??= import("cli-progress").then(({ SingleBar }) => {
+      const format = "[{bar}] {percent}%, {left} left";
+      // `linewrap` leaves the terminal's modes alone, so that no way of exiting can spoil them.
+      bar = new SingleBar({
+        format,
+        clearOnComplete: true,
+        linewrap: true,
+        noTTYOutput: true,
+        notTTYSchedule: 1000 * LOG_BEYOND_SECONDS,
+      });
+      bar.start(1, fraction, status);
+    });
+  }
+
+  function interrupt(): void {
+    bar?.stop();
+    remark(`interrupted at ${(100 * done).toFixed(1)}%; there is no result`);
+    process.exit(130);
+  }
+
+  function onWarning(text: string): void {
+    if (bar?.isActive && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+    remark(`note: ${text}`);
+  }
+
+  process.once("SIGINT", interrupt);
+  try {
+    return await run({ onProgress, onWarning });
+  } finally {
+    process.off("SIGINT", interrupt);
+    await loading;
+    bar?.stop();
+  }
+}

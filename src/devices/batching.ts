@@ -1,0 +1,50 @@
+/** Keeps `depth` tasks running, so that the device never waits, and yields their results in order. */
+export async function* inOrder<Task, Result>(
+  tasks: Iterable<Task>,
+  depth: number,
+  run: (task: Task) => Promise<Result>,
+): AsyncGenerator<Result> {
+  const running: Promise<Result>[] = [];
+  for (const task of tasks) {
+    const result = run(task);
+    // A failure is thrown when its turn comes, and is of no interest once the consumer has left.
+    result.catch(() => {});
+    running.push(result);
+    if (running.length >= depth) yield await running.shift()!;
+  }
+  for (const result of running) yield await result;
+}
+
+/** Cuts `items` into runs of neighbours of one kind, asking `room` afresh for the length of each. */
+export function* batches<Item>(
+  items: Iterable<Item>,
+  room: (first: Item) => number,
+  kindOf: (item: Item) => unknown,
+): Generator<Item[]> {
+  let batch: Item[] = [];
+  let limit = 0;
+  let batchKind: unknown;
+  for (const item of items) {
+    const kind = kindOf(item);
+    if (batch.length >= limit || kind !== batchKind) {
+      if (batch.length > 0) yield batch;
+      [batch, limit, batchKind] = [[], room(item), kind];
+    }
+    batch.push(item);
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export interface Range {
+  first: number;
+  count: number;
+}
+
+/** Cuts 0 … total − 1 into ranges, asking `size` afresh for each. */
+export function* ranges(total: number, size: () => number): Generator<Range> {
+  for (let first = 0; first < total;) {
+    const count = Math.min(Math.max(Math.floor(size()), 1), total - first);
+    yield { first, count };
+    first += count;
+  }
+}

@@ -1,0 +1,21 @@
+import type { ApproximationName } from "../methods/approximations.ts";
+import type { Block, BlockSum } from "../methods/enumerate.ts";
+import type { Estimate, Problem } from "../methods/mean-field.ts";
+import type { Cell, Scores } from "../methods/score.ts";
+
+/**
+ * Somewhere to do the heavy arithmetic. A device decides how to batch its work, but answers in the order
+ * asked and with values that do not depend on the batching. It knows nothing of files, options or results.
+ */
+export interface Device {
+  backend: "cpu" | "gpu";
+  name: string;
+  /** The most spins in a block given to `sum`. */
+  blockSpins: number;
+  /** The most spins in a cell given to `sample`. */
+  sampleSpins: number;
+  sum(blocks: Iterable<Block>): AsyncIterable<BlockSum[]>;
+  approximate(method: ApproximationName, problems: Iterable<Problem>): AsyncIterable<Estimate[]>;
+  /** Each batch of scores is valid only until the next is requested. */
+  sample(cell: Cell, samples: number): AsyncIterable<Scores>;
+}

@@ -1,0 +1,51 @@
+// The host's side of shaders/common/buffers.wgsl.
+
+import { splitWords } from "../../math/random.ts";
+import type { SpinModel } from "../../models/spin-model.ts";
+
+/** In the order of their bindings. */
+export const BUFFERS = [
+  "batch",
+  "terms",
+  "weightings",
+  "problems",
+  "partials",
+  "truths",
+  "estimates",
+  "columns",
+  "tallies",
+] as const;
+
+export type BufferName = (typeof BUFFERS)[number];
+
+/** Words in a `Weighting` and in a `Problem`. */
+export const WEIGHTING_WORDS = 5;
+export const PROBLEM_WORDS = 6;
+
+/** The lower triangle with its diagonal, and the constant. */
+export const termPlanes = (n: number): number => (n * (n + 1)) / 2 + 1;
+
+/** Calls `put` with each of a model's terms and its plane. */
+export function eachTerm(model: SpinModel, put: (value: number, plane: number) => void): void {
+  const { n, constant, fields, couplings } = model;
+  let plane = 0;
+  for (let i = 0; i < n; i++) {
+    for (let j = 0; j < i; j++) put(couplings[i * n + j], plane++);
+    put(fields[i], plane++);
+  }
+  put(constant, plane);
+}
+
+/** A `Batch`. `law` holds its floats, from `mu` on. */
+export function packBatch(
+  count: number,
+  n: number,
+  seed = 0,
+  firstSample = 0,
+  law: number[] = [],
+): Uint32Array {
+  const words = new Uint32Array(16);
+  words.set([count, n, ...splitWords(seed), ...splitWords(firstSample)]);
+  new Float32Array(words.buffer).set(law, 6);
+  return words;
+}

@@ -1,0 +1,52 @@
+// Work that float32 kernels would get wrong, and that therefore goes to the CPU. Each check gives the reason.
+
+import type { Landscape } from "../../methods/landscape.ts";
+import { hasZeroMeans, type Cell } from "../../methods/score.ts";
+import { typicalEnergy } from "../../models/ensemble.ts";
+import { magnitudeOf } from "../../models/spin-model.ts";
+import { MAX_KERNEL_SPINS } from "./shape.ts";
+
+const OUT_OF_RANGE = "its numbers are too large or too small for float32";
+const NEAR_POLE = "its smallest bracket is too near zero for float32";
+
+/** The kernels multiply a few such numbers together, and the product must stay finite. */
+const inRange = (...values: number[]) => values.every((value) => Math.abs(value) < 1e10);
+
+/** Below α = −1 and above α = 1, rounding in a bracket is magnified as the bracket nears zero. */
+const hasPole = (r: number) => r < 0 || r > 1;
+
+export function enumerationLimit({
+  model,
+  law: { r, beta },
+  peak: { bracket },
+}: Landscape): string | undefined {
+  const steepness =
+    bracket > 0 ? (Math.max(Math.abs(r), 1) * Math.abs(beta) * magnitudeOf(model)) / bracket : 0;
+  return inRange(r) && steepness < 1e30 ? undefined : OUT_OF_RANGE;
+}
+
+export function approximationLimit({ model, law: { r, beta }, peak }: Landscape): string | undefined {
+  if (model.n > MAX_KERNEL_SPINS) return `the GPU runs approximations on at most ${MAX_KERNEL_SPINS} spins`;
+  const scale = Math.abs(beta) * magnitudeOf(model);
+  if (!inRange(r, scale, peak.bracket, 1 / peak.bracket)) return OUT_OF_RANGE;
+  return Math.abs(r) * scale > 1e3 * peak.bracket ? NEAR_POLE : undefined;
+}
+
+export function cellLimit(cell: Cell): string | undefined {
+  const {
+    ensemble,
+    law: { r, beta, floor, offset },
+  } = cell;
+  const scale = Math.abs(beta) * typicalEnergy(ensemble);
+  if (!inRange(r, scale, 1 / scale, beta, 1 / beta, offset, floor ?? 1, 1 / (floor ?? 1)))
+    return OUT_OF_RANGE;
+  const reach = Math.abs(r) * scale * Math.sqrt(ensemble.n);
+  if (floor !== undefined && hasPole(r) && reach > 1e5 * floor) return NEAR_POLE;
+  // Err divides by the true means, and with them their rounding.
+  const bracket = floor === undefined ? Math.max(1 + r * offset, 0) + reach / 4 : floor + reach;
+  const typicalMean = (Math.abs(beta) * ensemble.fieldSd) / bracket;
+  if (cell.methods.length > 0 && !hasZeroMeans(cell) && typicalMean < 1e-3) {
+    return "its true means are too small for float32 to resolve Err";
+  }
+  return undefined;
+}

@@ -1,0 +1,14 @@
+import { tmpdir } from "node:os";
+import { ADAPTER_OPTIONS } from "./platform.ts";
+
+/** Loads Dawn, which throws if its binary is missing, and asks it for an adapter. */
+export async function askDawn(): Promise<{ webgpu: GPU; adapter: GPUAdapter | null }> {
+  const linux = process.platform === "linux";
+  // Mesa complains without it, and batch jobs and containers rarely set it.
+  if (linux) process.env.XDG_RUNTIME_DIR ??= tmpdir();
+  const { create } = await import("webgpu");
+  const webgpu = create(linux ? ["backend=vulkan"] : []);
+  return { webgpu, adapter: await webgpu.requestAdapter(ADAPTER_OPTIONS) };
+}
+
+export type Finding = "no-dawn" | "no-adapter" | "software" | "hardware";

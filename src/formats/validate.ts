@@ -1,0 +1,77 @@
+// Checks users' objects against schemas, with messages that name the place and the cure.
+
+import * as z from "zod/mini";
+import { InputError } from "../errors.ts";
+
+/** Products and sums of such numbers stay finite. */
+const LARGEST = 1e100;
+
+function show(value: unknown): string {
+  if (value === undefined) return "missing";
+  const text =
+    typeof value === "number" || typeof value === "bigint"
+      ? String(value)
+      : (JSON.stringify(value) ?? typeof value);
+  return text.length > 40 ? `${text.slice(0, 39)}…` : text;
+}
+
+/** Schema parameters for the message "… is X, but must be `wanted`". */
+export const must = (wanted: string) => ({
+  error: ({ input }: { input?: unknown }) => `is ${show(input)}, but must be ${wanted}`,
+});
+
+/** A number that passes `test`. */
+export const number = (wanted: string, test: (value: number) => boolean) =>
+  z.custom<number>((value) => typeof value === "number" && test(value), must(wanted));
+
+export const real = number("a finite number, at most 1e100 in size", (value) => Math.abs(value) <= LARGEST);
+export const positive = number("a positive number, at most 1e100", (value) => value > 0 && value <= LARGEST);
+export const nonNegative = number("a number from 0 to 1e100", (value) => value >= 0 && value <= LARGEST);
+
+export const whole = (least: number, most = Number.MAX_SAFE_INTEGER) =>
+  number(
+    most === Number.MAX_SAFE_INTEGER
+      ? `a whole number from ${least} up`
+      : `a whole number from ${least} to ${most}`,
+    (value) => Number.isInteger(value) && value >= least && value <= most,
+  );
+
+export const oneOf = <const Name extends string>(names: readonly Name[]) =>
+  z.enum(names, must(`one of ${names.join(", ")}`));
+
+/** An object whose keys are all optional, and that has no others. */
+export function record<Shape extends z.core.$ZodShape>(shape: Shape) {
+  const keys = Object.keys(shape).join(", ");
+  return z.partial(
+    z.strictObject(shape, {
+      error: (issue) =>
+        issue.code === "unrecognized_keys"
+          ? `has the unknown key ${show(issue.keys[0])}; the keys are ${keys}`
+          : must(`an object with keys among ${keys}`).error(issue),
+    }),
+  );
+}
+
+/** `subject` names the value as a whole. */
+export function validate<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  value: unknown,
+  subject: string,
+): z.output<Schema> {
+  const outcome = z.safeParse(schema, value);
+  if (outcome.success) return outcome.data;
+  const [{ path, message }] = outcome.error.issues;
+  const place = path.map((key, depth) => (depth > 0 ? `[${String(key)}]` : String(key))).join("");
+  throw new InputError(`${place || subject} ${message}`);
+}
+
+export const lawKeys = { alpha: real, q: real, beta: real, offset: real, floor: positive };
+
+const callback = z.custom<(value: never) => void>((value) => typeof value === "function", must("a function"));
+
+export const jobKeys = {
+  backend: oneOf(["auto", "gpu", "cpu"]),
+  signal: z.instanceof(AbortSignal, must("an AbortSignal")),
+  onProgress: callback,
+  onWarning: callback,
+};

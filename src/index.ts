@@ -1,0 +1,15 @@
+export type { Backend } from "./devices/choose.ts";
+export { devices, type Survey } from "./devices/survey.ts";
+export { InputError } from "./errors.ts";
+export { parseDocuments, type Document } from "./formats/documents.ts";
+export type { Label, ModelFile } from "./formats/model-file.ts";
+export type { JobOptions, Provenance } from "./jobs/job.ts";
+export type { ApproximationName } from "./methods/approximations.ts";
+export type { ObservableName } from "./methods/score.ts";
+export type { LawSettings } from "./models/law.ts";
+export type { ApproximateSolution, ExactSolution, Solution } from "./solve/solution.ts";
+export { solve, solveBatch, type BatchOptions, type Method, type SolveOptions } from "./solve/solve.ts";
+export { draw, type DrawOptions } from "./sweeps/draw.ts";
+export type { Axes, Axis, Preset, ResolvedSpec, SweepSpec } from "./sweeps/spec.ts";
+export type { Statistics } from "./sweeps/summary.ts";
+export { sweep, type CellResult, type SweepOptions, type SweepResult } from "./sweeps/sweep.ts";

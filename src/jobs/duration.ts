@@ -1,0 +1,52 @@
+// How long a job will take.
+
+import type { Device } from "../devices/device.ts";
+import { Enumeration } from "../methods/enumerate.ts";
+import { Landscape } from "../methods/landscape.ts";
+import { drawModel } from "../models/ensemble.ts";
+import { lawOf } from "../models/law.ts";
+
+/** Below this cost a job takes at most minutes anywhere, and timing the device would only delay it. */
+const WORTH_TIMING = { cpu: 2 ** 37, gpu: 2 ** 43 };
+
+const WARM_UP_MS = 150;
+const TRIAL_MS = 250;
+
+/** Enumerated states a second, from the start of an enumeration too large to finish. */
+async function measureRate(device: Device): Promise<number> {
+  const model = drawModel({ n: 44, mu: 0, sd: 0.15, fieldSd: 1, seed: 0 }, 0);
+  const pass = new Enumeration(new Landscape(model, lawOf({ alpha: 0.3, floor: 1 })), true);
+  let firstAt: number | undefined;
+  let mark: number | undefined;
+  let states = 0;
+  for await (const sums of device.sum(pass.blocks(device.blockSpins))) {
+    const now = performance.now();
+    firstAt ??= now;
+    if (mark === undefined) {
+      if (now - firstAt > WARM_UP_MS) mark = now;
+      continue;
+    }
+    states += sums.length * 2 ** device.blockSpins;
+    if (now - mark > TRIAL_MS) break;
+  }
+  return states / ((performance.now() - (mark ?? 0)) / 1000);
+}
+
+/** Roughly the seconds that this cost takes, or 0 for a job that is short on any device. */
+export async function estimateSeconds(device: Device, cost: number): Promise<number> {
+  return cost < WORTH_TIMING[device.backend] ? 0 : cost / (await measureRate(device));
+}
+
+export const DAY = 86_400;
+
+const UNITS: [name: string, seconds: number][] = [
+  ["years", 365.25 * DAY],
+  ["days", DAY],
+  ["hours", 3600],
+  ["minutes", 60],
+];
+
+export function describeDuration(seconds: number): string {
+  const [name, size] = UNITS.find(([, size]) => seconds >= 2 * size) ?? ["seconds", 1];
+  return `${Number((seconds / size).toPrecision(2))} ${name}`;
+}

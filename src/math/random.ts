@@ -1,0 +1,73 @@
+// Counter-based random numbers. Twin of shaders/common/random.wgsl; docs/sweeps.md gives the layout.
+
+/** Names one endless sequence of random words. */
+export interface Stream {
+  seed: number;
+  /** The number of spins, so that different sizes are independent. */
+  n: number;
+  sample: number;
+  /** What the numbers are for, below 256. */
+  purpose: number;
+}
+
+const WORD = 2 ** 32;
+
+export const splitWords = (value: number): [number, number] => [value % WORD, Math.floor(value / WORD)];
+
+function multiplyHigh(a: number, b: number): number {
+  const middle = (a >>> 16) * (b & 0xffff) + (((a & 0xffff) * (b & 0xffff)) >>> 16);
+  const other = (a & 0xffff) * (b >>> 16) + (middle & 0xffff);
+  return ((a >>> 16) * (b >>> 16) + (middle >>> 16) + (other >>> 16)) | 0;
+}
+
+/** Philox4x32-10 (Salmon et al., 2011). Replaces the counter with its four random words. */
+export function philox(counter: Uint32Array, key0: number, key1: number): void {
+  let a = counter[0] | 0,
+    b = counter[1] | 0,
+    c = counter[2] | 0,
+    d = counter[3] | 0;
+  for (let round = 0; round < 10; round++) {
+    const nextA = multiplyHigh(0xcd9e8d57, c) ^ b ^ key0;
+    b = Math.imul(0xcd9e8d57, c);
+    c = multiplyHigh(0xd2511f53, a) ^ d ^ key1;
+    d = Math.imul(0xd2511f53, a);
+    a = nextA;
+    key0 = (key0 + 0x9e3779b9) | 0;
+    key1 = (key1 + 0xbb67ae85) | 0;
+  }
+  counter[0] = a;
+  counter[1] = b;
+  counter[2] = c;
+  counter[3] = d;
+}
+
+const words = new Uint32Array(4);
+
+function loadBlock({ seed, n, sample, purpose }: Stream, block: number): void {
+  words[0] = block;
+  words[1] = n | (purpose << 24);
+  words[2] = sample;
+  words[3] = sample / WORD;
+  philox(words, seed | 0, (seed / WORD) | 0);
+}
+
+/** Standard normal deviates, four to a block, by the Box–Muller transform. */
+export function fillNormal(out: Float64Array, stream: Stream): void {
+  for (let k = 0; k < out.length; k += 2) {
+    if (k % 4 === 0) loadBlock(stream, k / 4);
+    const radius = Math.sqrt(-2 * Math.log((words[k % 4] + 0.5) / WORD));
+    const angle = (2 * Math.PI * words[(k % 4) + 1]) / WORD;
+    out[k] = radius * Math.cos(angle);
+    if (k + 1 < out.length) out[k + 1] = radius * Math.sin(angle);
+  }
+}
+
+/** The starting point of one run, uniform in ±width. Sixteen bits are plenty, so a block gives eight. */
+export function fillStart(out: Float64Array, stream: Stream, run: number, width: number): void {
+  const blocks = Math.ceil(out.length / 8);
+  for (let i = 0; i < out.length; i++) {
+    if (i % 8 === 0) loadBlock(stream, run * blocks + i / 8);
+    const half = (words[(i >> 1) & 3] >>> (16 * (i & 1))) & 0xffff;
+    out[i] = width * ((half + 0.5) / 0x8000 - 1);
+  }
+}

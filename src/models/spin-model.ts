@@ -1,0 +1,71 @@
+/** E(x) = constant + Σ h_i x_i + Σ_{i<j} J_ij x_i x_j, with x_i = ±1. A larger E is likelier. */
+export interface SpinModel {
+  n: number;
+  constant: number;
+  fields: Float64Array;
+  /** n × n, symmetric, with a zero diagonal. */
+  couplings: Float64Array;
+}
+
+/** Couplings are stored densely: this many spins take 128 MB. */
+export const MAX_SPINS = 4096;
+
+export function emptyModel(n: number): SpinModel {
+  return { n, constant: 0, fields: new Float64Array(n), couplings: new Float64Array(n * n) };
+}
+
+export function addCoupling({ n, couplings }: SpinModel, i: number, j: number, value: number): void {
+  couplings[j * n + i] = couplings[i * n + j] += value;
+}
+
+/** A state's bit 1 is the spin +1. */
+export const spinAt = (state: number, i: number): number => 2 * ((state >>> i) & 1) - 1;
+
+export function energyOf({ n, constant, fields, couplings }: SpinModel, spins: ArrayLike<number>): number {
+  let energy = constant;
+  for (let i = 0; i < n; i++) {
+    let field = fields[i];
+    for (let j = 0; j < i; j++) field += couplings[i * n + j] * spins[j];
+    energy += field * spins[i];
+  }
+  return energy;
+}
+
+/** Σ|h| + Σ|J|, which bounds |E − constant| and every partial sum of it. */
+export function magnitudeOf({ n, fields, couplings }: SpinModel): number {
+  let sum = 0;
+  for (let i = 0; i < n; i++) {
+    sum += Math.abs(fields[i]);
+    for (let j = 0; j < i; j++) sum += Math.abs(couplings[i * n + j]);
+  }
+  return sum;
+}
+
+/** The model with `change` applied to every field and coupling, and no constant. */
+export function mapTerms({ n, fields, couplings }: SpinModel, change: (term: number) => number): SpinModel {
+  const model = emptyModel(n);
+  for (let i = 0; i < n; i++) {
+    model.fields[i] = change(fields[i]);
+    for (let j = 0; j < i; j++) addCoupling(model, i, j, change(couplings[i * n + j]));
+  }
+  return model;
+}
+
+/** Spin `i` of a state that may be longer than 32 bits. */
+export const spinOfIndex = (index: number, i: number): number => 2 * (Math.floor(index / 2 ** i) % 2) - 1;
+
+/** The model of the first `free` spins while the others are held at the bits of `held`. */
+export function condition(whole: SpinModel, free: number, held: number): SpinModel {
+  const { n, fields, couplings } = whole;
+  if (free === n) return whole;
+  const model = emptyModel(free);
+  const spins = new Float64Array(n);
+  for (let j = free; j < n; j++) spins[j] = spinOfIndex(held, j - free);
+  model.constant = energyOf(whole, spins);
+  for (let i = 0; i < free; i++) {
+    model.fields[i] = fields[i];
+    for (let j = 0; j < free; j++) model.couplings[i * free + j] = couplings[i * n + j];
+    for (let j = free; j < n; j++) model.fields[i] += couplings[i * n + j] * spins[j];
+  }
+  return model;
+}

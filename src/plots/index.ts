@@ -1,0 +1,1 @@
+export { plotSweep } from "./sweep.ts";

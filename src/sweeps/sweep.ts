@@ -1,0 +1,87 @@
+import { cellLimit } from "../devices/gpu/limits.ts";
+import { jobKeys, record, validate } from "../formats/validate.ts";
+import { enumerateAll } from "../jobs/enumerate.ts";
+import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
+import {
+  drawLandscape,
+  emptyScores,
+  hasZeroMeans,
+  needsWeights,
+  sampleCost,
+  score,
+  type Cell,
+} from "../methods/score.ts";
+import { cellsOf, resolveSpec, type Axes, type Preset, type ResolvedSpec, type SweepSpec } from "./spec.ts";
+import { Tally, type Outcome } from "./tally.ts";
+
+/** The spec's keys override those of the first argument. */
+export interface SweepOptions extends SweepSpec, JobOptions {}
+
+export interface CellResult extends Axes, Outcome {}
+
+export interface SweepResult extends Provenance {
+  spec: ResolvedSpec;
+  cells: CellResult[];
+}
+
+const jobSchema = record(jobKeys);
+
+/** Draws random models over a grid of cells, solves each exactly, and scores approximations against that. */
+export async function sweep(base: SweepSpec | Preset, options: SweepOptions = {}): Promise<SweepResult> {
+  const { backend, signal, onProgress, onWarning, ...overrides } = options;
+  validate(jobSchema, { backend, signal, onProgress, onWarning }, "the options");
+  const job = new Job(options);
+  const spec = resolveSpec(base, overrides);
+  const grid = cellsOf(spec);
+  await job.start({
+    cost: grid.reduce((sum, { cell }) => sum + spec.samples * sampleCost(cell), 0),
+    beyondGpu: grid.map(({ cell }) => cellLimit(cell)).find(Boolean),
+  });
+  if (spec.methods.length > 0 && grid.some(({ cell }) => hasZeroMeans(cell))) {
+    job.warn(
+      "where the fields or beta are zero so are the true means, and the errors there are absolute: Σ|estimate|/N",
+    );
+  }
+
+  const cells: CellResult[] = [];
+  for (const { axes, cell } of grid) cells.push({ ...axes, ...(await runCell(job, cell, spec.samples)) });
+  reportLosses(job, spec, cells);
+  return { ...job.provenance(), spec, cells };
+}
+
+async function runCell(job: Job, cell: Cell, samples: number): Promise<Outcome> {
+  const tally = new Tally(cell);
+  if (cell.ensemble.n <= job.device.sampleSpins) {
+    for await (const scores of job.device.sample(cell, samples)) {
+      tally.add(scores);
+      job.advance(scores.count * sampleCost(cell));
+    }
+  } else {
+    // One sample is work enough for the whole device, and the methods cost nothing beside it.
+    for (let sample = 0; sample < samples; sample++) {
+      const [pass] = await enumerateAll(job, [drawLandscape(cell, sample)], needsWeights(cell));
+      const scores = emptyScores(cell, 1);
+      score(cell, sample, pass, scores, 0);
+      tally.add(scores);
+      job.advance(sampleCost(cell) - 2 ** cell.ensemble.n);
+    }
+  }
+  return tally.outcome();
+}
+
+function reportLosses(job: Job, spec: ResolvedSpec, cells: CellResult[]): void {
+  const report = (lost: (cell: CellResult) => number, what: string) => {
+    const count = cells.reduce((sum, cell) => sum + lost(cell), 0);
+    if (count > 0) job.warn(`${count} of ${spec.samples * cells.length} samples ${what}`);
+  };
+  report(
+    (cell) => cell.invalid,
+    "are invalid (a bracket ≤ 0 above alpha = 1, or every weight zero) and are left out; a floor avoids that",
+  );
+  for (const method of spec.methods) {
+    report(
+      (cell) => cell.diverged[method] ?? 0,
+      `are left out of the errors of ${method}, which diverged on them`,
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import { builtinModules } from "node:module";
+import { defineConfig } from "vitest/config";
+import manifest from "./package.json" with { type: "json" };
+
+// The hot loops read typed arrays held in module constants. Turned into `var`s, they run at half the speed.
+const output = { topLevelVar: false };
+
+export default defineConfig({
+  // Makes the browser worker's URL relative to the bundle.
+  base: "./",
+  build: {
+    target: "es2023",
+    minify: false,
+    // Zod is bundled, since loading all of it would double the start-up time.
+    license: { fileName: "THIRD-PARTY-LICENSES.md" },
+    lib: {
+      formats: ["es"],
+      entry: {
+        index: "src/index.ts",
+        plots: "src/plots/index.ts",
+        cli: "src/cli/main.ts",
+        browser: "src/devices/platform/browser.ts",
+        node: "src/devices/platform/node.ts",
+        "node-worker": "src/devices/platform/node-worker.ts",
+        "dawn-probe": "src/devices/platform/dawn-probe.ts",
+      },
+    },
+    rolldownOptions: {
+      external: [
+        "#platform",
+        ...builtinModules.map((name) => `node:${name}`),
+        ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
+      ],
+      output,
+    },
+  },
+  worker: { format: "es", rolldownOptions: { output } },
+  test: { testTimeout: 120_000, globalSetup: "test/support/find-adapter.ts" },
+});
