@@ -1,5 +1,5 @@
 // The entry point of every approximation: its runs go side by side, and the one with the lowest score is
-// kept. `chosen` is the method's own file. Twin of approximate() in src/methods/mean-field.ts.
+// kept. `chosen` is the method's own file. Twin of src/methods/approximation.ts.
 
 import constants::{N, RUNS, MODELS, TOLERANCE};
 import package::methods::chosen::run;

@@ -6,6 +6,7 @@ import package::common::buffers::{MISSING, at, batch, columns, partials, tallies
 import package::sweep::peak::peakOf;
 
 // In two levels, since a long running sum loses float32's accuracy.
+@if(WEIGHTED)
 fn sumParts(model: u32, quad: u32) -> vec4f {
   const RUN = min(PARTS, 32);
   var sum = vec4f();
@@ -20,6 +21,7 @@ fn sumParts(model: u32, quad: u32) -> vec4f {
 }
 
 // Returns the denominator of Err.
+@if(SCORED)
 fn recordMeans(model: u32, total: f32) -> f32 {
   let zeroMeans = batch.fieldSd == 0;
   var size = 0.0;

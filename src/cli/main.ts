@@ -8,7 +8,11 @@ import { addSolve } from "./solve.ts";
 import { addSweep } from "./sweep.ts";
 import { remark } from "./terminal.ts";
 
-const program = new Command("alphafield").description(description).version(version).exitOverride();
+const program = new Command("alphafield")
+  .description(description)
+  .version(version)
+  .showSuggestionAfterError(false)
+  .exitOverride();
 for (const add of [addSolve, addSweep, addDraw, addDevices]) add(program);
 
 // A reader such as `head` may leave early.

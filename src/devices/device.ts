@@ -1,6 +1,7 @@
 import type { ApproximationName } from "../methods/approximations.ts";
 import type { Block, BlockSum } from "../methods/enumerate.ts";
-import type { Estimate, Problem } from "../methods/mean-field.ts";
+import type { Estimate } from "../methods/approximation.ts";
+import type { Problem } from "../methods/mean-field.ts";
 import type { Cell, Scores } from "../methods/score.ts";
 
 /**

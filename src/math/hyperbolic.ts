@@ -1,42 +1,53 @@
-// The mean-field methods spend most of their time in tanh, and Math.tanh is several times slower than a table.
+// The mean-field methods spend most of their time in tanh and atanh, and Math's are several times slower
+// than a table. Zero is a tabulated point, so tiny arguments keep their relative accuracy.
+
+const POINTS_PER_UNIT = 512;
 
 /** Beyond this, tanh rounds to ±1. */
 const REACH = 20;
-const BINS_PER_UNIT = 128;
-const CENTRE = REACH * BINS_PER_UNIT;
-const TERMS = 6;
 
-/** Taylor coefficients about each bin's centre. Six of them leave an error below 3e-16. */
-const taylor = new Float64Array((2 * CENTRE + 1) * TERMS);
-for (let bin = 0; bin <= 2 * CENTRE; bin++) {
-  const at = bin * TERMS;
-  taylor[at] = Math.tanh((bin - CENTRE) / BINS_PER_UNIT);
-  // tanh′ = 1 − tanh², order by order.
-  for (let k = 0; k + 1 < TERMS; k++) {
-    let square = 0;
-    for (let j = 0; j <= k; j++) square += taylor[at + j] * taylor[at + k - j];
-    taylor[at + k + 1] = ((k === 0 ? 1 : 0) - square) / (k + 1);
+/** Four coefficients for each point: the Taylor cubic of tanh there, in powers of the argument itself. */
+const cubics = new Float64Array(2 ** 17);
+const atanhs = new Float64Array(2 * POINTS_PER_UNIT + 1);
+let filled = false;
+
+/** Call this before the functions below. It takes a few milliseconds once, which an exact solve need not pay. */
+export function fillHyperbolicTables(): void {
+  if (filled) return;
+  filled = true;
+  for (let point = 0; point <= 2 * REACH * POINTS_PER_UNIT; point++) {
+    const x = point / POINTS_PER_UNIT - REACH;
+    const c0 = Math.tanh(x);
+    const c1 = 1 - c0 * c0;
+    const c2 = -c0 * c1;
+    const c3 = c1 * (c0 * c0 - 1 / 3);
+    cubics[4 * point] = c0 - x * (c1 - x * (c2 - x * c3));
+    cubics[4 * point + 1] = c1 - x * (2 * c2 - 3 * x * c3);
+    cubics[4 * point + 2] = c2 - 3 * x * c3;
+    cubics[4 * point + 3] = c3;
   }
+  for (let point = 0; point < atanhs.length; point++) atanhs[point] = Math.atanh(point / POINTS_PER_UNIT - 1);
 }
 
-/** A bin is centred on zero, so tiny arguments keep their relative accuracy. */
-export function tanh(x: number): number {
-  if (!(Math.abs(x) < REACH)) return Math.sign(x);
-  const bin = (x * BINS_PER_UNIT + (CENTRE + 0.5)) | 0;
-  const d = x - (bin - CENTRE) / BINS_PER_UNIT;
-  const at = bin * TERMS;
-  const square = d * d;
-  return (
-    taylor[at] +
-    d * taylor[at + 1] +
-    square * (taylor[at + 2] + d * taylor[at + 3] + square * (taylor[at + 4] + d * taylor[at + 5]))
-  );
-}
+/** Within 2e-13. */
+export const tanh = (x: number): number => {
+  if (!(Math.abs(x) < REACH)) return x > 0 ? 1 : -1;
+  const at = ((x * POINTS_PER_UNIT + (REACH * POINTS_PER_UNIT + 0.5)) << 2) & 0x1fffc;
+  return cubics[at] + x * cubics[at + 1] + x * x * (cubics[at + 2] + x * cubics[at + 3]);
+};
+
+/** By the addition formula from the nearest tabulated point, with a series for the remainder. */
+export const atanh = (x: number): number => {
+  if (!(Math.abs(x) < 0.9)) return Math.atanh(x);
+  const point = (x * POINTS_PER_UNIT + (POINTS_PER_UNIT + 0.5)) | 0;
+  const nearest = point * (1 / POINTS_PER_UNIT) - 1;
+  const d = (x - nearest) / (1 - x * nearest);
+  return atanhs[point] + d + d * d * d * (1 / 3 + d * d * (1 / 5));
+};
 
 /** Accurate for tiny and for huge arguments. */
 export function logCosh(x: number): number {
   const size = Math.abs(x);
-  if (size > REACH) return size - Math.LN2;
-  const grown = Math.expm1(size);
-  return Math.log1p((grown * grown) / (2 + 2 * grown));
+  const slope = tanh(size);
+  return size < 0.5 ? -Math.log1p(-slope * slope) / 2 : size - Math.log1p(slope);
 }

@@ -64,8 +64,8 @@ export function fillNormal(out: Float64Array, stream: Stream): void {
 
 /** The starting point of one run, uniform in ±width. Sixteen bits are plenty, so a block gives eight. */
 export function fillStart(out: Float64Array, stream: Stream, run: number, width: number): void {
-  const blocks = Math.ceil(out.length / 8);
-  for (let i = 0; i < out.length; i++) {
+  const blocks = Math.ceil(stream.n / 8);
+  for (let i = 0; i < stream.n; i++) {
     if (i % 8 === 0) loadBlock(stream, run * blocks + i / 8);
     const half = (words[(i >> 1) & 3] >>> (16 * (i & 1))) & 0xffff;
     out[i] = width * ((half + 0.5) / 0x8000 - 1);

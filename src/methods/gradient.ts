@@ -1,37 +1,48 @@
 // Algorithm A: gradient descent on G (Eq. 8), as the paper runs it. Twin of shaders/methods/gradient.wgsl.
 
 import { tanh } from "../math/hyperbolic.ts";
-import type { Approximation } from "./mean-field.ts";
+import type { Approximation } from "./approximation.ts";
+import { arrays, bracket, divergence, loaded, randomise } from "./mean-field.ts";
 
 const STEP_SIZES = [1, 6, 11];
 const REPEATS = 5;
 const STEPS = 30;
 
+/** Sets m = tanh(t·u), and returns the entropy's part of the gradient, (tanh u − m)/r, in `pulls`. */
+function findMeansAndPulls(): void {
+  const { u, m, eta: pulls } = arrays;
+  const n = loaded.n & 0x1fff;
+  const r = +loaded.r;
+  const t = +loaded.t;
+  const overR = 1 / r;
+  if (Math.abs(r) > 0.01) {
+    for (let i = 0; i < n; i++) pulls[i] = (tanh(u[i]) - (m[i] = tanh(t * u[i]))) * overR;
+    return;
+  }
+  // The difference cancels, but it equals (1 − m·tanh u)·tanh(r·u).
+  for (let i = 0; i < n; i++) pulls[i] = (1 - tanh(u[i]) * (m[i] = tanh(t * u[i]))) * tanh(r * u[i]) * overR;
+}
+
 export const gradient: Approximation = {
   runs: REPEATS * STEP_SIZES.length,
   purpose: 16,
   passes: REPEATS * STEP_SIZES.length * STEPS,
-  run(state, run) {
-    const { n, r, t, u, m, f } = state;
+  run(run) {
+    const { n, t } = loaded;
+    const { u, m, f, best, eta: pulls } = arrays;
     const stepSize = STEP_SIZES[run % STEP_SIZES.length];
-    const cancels = Math.abs(r) < 1e-3;
-    const overR = 1 / r;
-    state.randomise(u, run, 0.1);
+    randomise(u, run, 0.1);
     for (let step = 0; step < STEPS; step++) {
-      for (let i = 0; i < n; i++) m[i] = tanh(t * u[i]);
-      const bracket = state.bracket();
-      if (bracket > 0) {
-        const overBracket = 1 / bracket;
-        for (let i = 0; i < n; i++) {
-          const eta = tanh(u[i]);
-          const gap = cancels ? (1 - eta * m[i]) * tanh(r * u[i]) : eta - m[i];
-          u[i] -= stepSize * (gap * overR - (1 - m[i] * m[i]) * f[i] * overBracket);
-        }
+      findMeansAndPulls();
+      const whole = bracket();
+      if (whole > 0) {
+        const overBracket = 1 / whole;
+        for (let i = 0; i < n; i++) u[i] -= stepSize * (pulls[i] - (1 - m[i] * m[i]) * f[i] * overBracket);
       } else {
         // G does not exist outside the support, so this step goes halfway to the best state.
-        for (let i = 0; i < n; i++) u[i] = u[i] / 2 + (2 * state.problem.best[i]) / Math.max(t, 0.01);
+        for (let i = 0; i < n; i++) u[i] = u[i] / 2 + (2 * best[i]) / Math.max(t, 0.01);
       }
     }
-    return state.divergence();
+    return divergence();
   },
 };

@@ -5,7 +5,7 @@ import type { Law } from "../models/law.ts";
 import { approximationCost, approximations, type ApproximationName } from "./approximations.ts";
 import type { Enumeration, Exact } from "./enumerate.ts";
 import { Landscape } from "./landscape.ts";
-import { approximate, problemOf } from "./mean-field.ts";
+import { approximate, problemOf } from "./approximation.ts";
 
 /** In the order of their codes on the GPU. A thermal observable needs the weights, not just the extremes. */
 export const observables = {

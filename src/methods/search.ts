@@ -1,17 +1,22 @@
-import type { SpinModel } from "../models/spin-model.ts";
+import { MAX_SPINS, type SpinModel } from "../models/spin-model.ts";
 
 /** Flips to try: a vanishing share of an enumeration's cost, and under a second at any size. */
-const effort = (n: number): number => Math.min(2 * n + 2 ** (n / 3 + 1), 3e7 / n + 10 * n);
+const effort = (n: number): number => Math.min(n + 2 ** (n / 3 + 0.5), 3e7 / n + 10 * n);
+
+/** Constant arrays are faster to index, and a sweep would otherwise allocate them for every sample. */
+const arrays = {
+  spins: new Float64Array(MAX_SPINS),
+  local: new Float64Array(MAX_SPINS),
+  frozenUntil: new Int32Array(MAX_SPINS),
+};
 
 /**
  * The state of highest (`direction` 1) or lowest (−1) E that a tabu search finds. At sizes that can be
  * enumerated it is nearly always the true extreme, but nothing here proves that.
  */
 export function searchExtreme({ n, fields, couplings }: SpinModel, direction: 1 | -1): Int8Array {
-  const spins = new Int8Array(n);
+  const { spins, local, frozenUntil } = arrays;
   const best = new Int8Array(n);
-  const local = new Float64Array(n);
-  const frozenUntil = new Int32Array(n);
   const restartEvery = 20 * n;
   let noise = 1;
   const random = (below: number) => ((noise = (Math.imul(noise, 1664525) + 1013904223) | 0) >>> 16) % below;
@@ -26,6 +31,7 @@ export function searchExtreme({ n, fields, couplings }: SpinModel, direction: 1 
         let field = fields[i];
         for (let j = 0; j < n; j++) field += couplings[i * n + j] * spins[j];
         local[i] = direction * field;
+        frozenUntil[i] = 0;
         height += direction * spins[i] * (field / 2 + fields[i] / 2);
       }
     }
@@ -41,7 +47,7 @@ export function searchExtreme({ n, fields, couplings }: SpinModel, direction: 1 
     // Only a summit can be a record, and so can the last state of a climb that is cut short.
     if (height > record && (loss >= 0 || step + 1 >= steps || (step + 1) % restartEvery === 0)) {
       record = height;
-      best.set(spins);
+      for (let i = 0; i < n; i++) best[i] = spins[i];
     }
     height -= 2 * spins[flip] * local[flip];
     spins[flip] = -spins[flip];

@@ -27,6 +27,12 @@ export function weightAt(r: number, y: number): number {
   return r * (1 - y) > -1 ? Math.exp(Math.log1p(r * (1 - y)) / r) : 0;
 }
 
+/** The inverse of `weightAt`. */
+export function argumentWithWeight(r: number, weight: number): number {
+  if (!isNearBoltzmann(r)) return weight ** r;
+  return 1 - (r === 0 ? Math.log(weight) : Math.expm1(r * Math.log(weight)) / r);
+}
+
 /** The ratio of the weight's Taylor coefficient k + 1 about y to its coefficient k. */
 export function taylorRatio(r: number, y: number, k: number): number {
   return (1 - k * r) / ((k + 1) * (isNearBoltzmann(r) ? r * (y - 1) - 1 : r * y));

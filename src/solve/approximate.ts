@@ -3,7 +3,7 @@ import { enumerateAll } from "../jobs/enumerate.ts";
 import type { Job } from "../jobs/job.ts";
 import { approximationCost, type ApproximationName } from "../methods/approximations.ts";
 import type { Landscape } from "../methods/landscape.ts";
-import { problemOf, type Estimate } from "../methods/mean-field.ts";
+import { problemOf, type Estimate } from "../methods/approximation.ts";
 import { checkSubject, describe, type ApproximateSolution, type Subject } from "./solution.ts";
 
 /** Proving the extremes of this many spins takes under a second. Larger models rely on the search. */

@@ -28,6 +28,9 @@ function valueOf(key: number): number {
   return float[0];
 }
 
+/** The smallest value that rounds to this key. */
+const edgeOf = (key: number) => (valueOf(key - 1) + valueOf(key)) / 2;
+
 /**
  * The mean, spread and median of a stream of values. NaN stands for no value.
  *
@@ -150,8 +153,8 @@ export class Summary {
     let median = 0;
     this.eachBin((key, count) => {
       if (rank > 0 && rank <= count) {
-        const from = Math.max(valueOf(key), this.min);
-        const to = Math.min(valueOf(key + (1 << this.shift)) || 0, this.max);
+        const from = Math.max(edgeOf(key), this.min);
+        const to = Math.min(edgeOf(key + (1 << this.shift)), this.max);
         median = from + ((to - from) * rank) / count;
       }
       rank -= count;

@@ -19,3 +19,51 @@ export function uniformModel(n, coupling, field = 0) {
   const { couplings } = glass(n, 0, { scale: 0, mu: coupling });
   return { fields: Array.from({ length: n }, () => field), couplings };
 }
+
+/** The exact solution of `uniformModel`, from a sum over the number of up spins. */
+export function binomialSolution(n, coupling, field, { alpha, offset }) {
+  const r = (1 - alpha) / 2;
+  let ways = 1;
+  const levels = Array.from({ length: n + 1 }, (_, up) => {
+    const total = 2 * up - n;
+    const energy = (coupling * (total * total - n)) / 2 + field * total;
+    const weight = r === 0 ? Math.exp(energy + offset) : Math.max(1 + r * (energy + offset), 0) ** (1 / r);
+    if (up > 0) ways = (ways * (n - up + 1)) / up;
+    return { total, energy, mass: ways * weight };
+  });
+  const sum = (of) => levels.reduce((total, level) => total + level.mass * of(level), 0);
+  const z = sum(() => 1);
+  const energies = levels.map(({ energy }) => -energy);
+  return {
+    offset,
+    logZ: Math.log(z),
+    means: Array.from({ length: n }, () => sum(({ total }) => total) / n / z),
+    energy: {
+      min: Math.min(...energies),
+      max: Math.max(...energies),
+      mean: -sum(({ energy }) => energy) / z,
+    },
+  };
+}
+
+/** A chain with a field on every spin, and its Boltzmann means and logZ by transfer matrices. */
+export function solvedChain(n, seed) {
+  const { fields, couplings: dense } = glass(n, seed, { scale: 0.6, field: 0.4 });
+  const couplings = dense.filter(([i, j]) => j === i + 1);
+  const partition = (signed) => {
+    let z = [1, 1];
+    for (let i = 0; i < n; i++) {
+      const bond = i > 0 ? couplings[i - 1][2] : 0;
+      const [down, up] = z;
+      z = [-1, 1].map(
+        (x) =>
+          (i === signed ? x : 1) *
+          Math.exp(fields[i] * x) *
+          (down * Math.exp(-bond * x) + up * Math.exp(bond * x)),
+      );
+    }
+    return (z[0] + z[1]) / 2;
+  };
+  const z = partition(-1);
+  return { model: { fields, couplings }, logZ: Math.log(z), means: fields.map((_, i) => partition(i) / z) };
+}

@@ -1,6 +1,6 @@
 // An independent solver: every energy and bracket in exact integer arithmetic, and one logarithm a state.
 
-const SCALE = 2 ** 160;
+const SCALE = 2 ** 300;
 const ONE = BigInt(SCALE);
 const exact = (value) => BigInt(Math.round(value * SCALE));
 const float = (value) => Number(value) / SCALE;
@@ -72,4 +72,14 @@ export function oracle(model) {
     means: moments.map((moment) => moment / total),
     energy: { min: -float(greatest(energies)), max: -float(least(energies)), mean: -meanE / total },
   };
+}
+
+/** Statistics by their definitions. */
+export function statisticsOf(values) {
+  const count = values.length;
+  const mean = values.reduce((sum, value) => sum + value, 0) / count;
+  const sd = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (count - 1));
+  const sorted = values.toSorted((a, b) => a - b);
+  const median = (sorted[Math.floor((count - 1) / 2)] + sorted[Math.floor(count / 2)]) / 2;
+  return { mean, sd, se: sd / Math.sqrt(count), median, count };
 }

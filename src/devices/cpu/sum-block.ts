@@ -6,16 +6,13 @@
 
 import type { Block, BlockSum } from "../../methods/enumerate.ts";
 import { spinAt, type SpinModel } from "../../models/spin-model.ts";
-import { argumentOf } from "../../models/weight.ts";
-import { lookUp, tabulate, untabulated, type WeightTable } from "./weight-table.ts";
+import { argumentOf, argumentWithWeight, weightAt, type Weight } from "../../models/weight.ts";
+import { MAX_OCTAVES, NEGLIGIBLE, layout, lookUp, tabulate } from "./weight-table.ts";
 
 // A tile takes 16 KB, which leaves room in the first-level cache for the busy part of the weight table.
 const COLUMN_BITS = 7;
 const ROW_BITS = 4;
 const TILE_BITS = COLUMN_BITS + ROW_BITS;
-
-/** Rows whose weights all lie below this are skipped: 2^64 such states add less than rounding to the peak's 1. */
-const NEGLIGIBLE = 1e-36;
 
 const inner = new Float64Array(1 << TILE_BITS);
 const innerLows = new Float64Array(1 << ROW_BITS);
@@ -25,7 +22,31 @@ const columnHeights = new Float64Array(1 << COLUMN_BITS);
 const rowHeights = new Float64Array(1 << ROW_BITS);
 const columnSums = new Float64Array(1 << COLUMN_BITS);
 const rowSums = new Float64Array(1 << ROW_BITS);
+const heights = new Float64Array(1 << COLUMN_BITS);
+const args = new Float64Array(1 << COLUMN_BITS);
+const argWords = new Int32Array(args.buffer);
 const scratch = new Float64Array(1 << (TILE_BITS - 1));
+
+interface Weighing {
+  r: number;
+  /** The weight's argument is start + step·height. */
+  start: number;
+  step: number;
+  /** Rows that lie wholly below this height have no weight to speak of. */
+  least: number;
+  tabulated: boolean;
+}
+
+function prepare(weight: Weight, low: number, worthTabulating: boolean): Weighing {
+  const { r } = weight;
+  const { start, step } = argumentOf(weight);
+  const reach = 2 ** (MAX_OCTAVES - 1);
+  const tabulated = worthTabulating && !(start > 0 && start < 1 / reach) && Math.abs(step * low) < reach;
+  if (tabulated) tabulate(r);
+  // Two units of slack cover the rounding in this height.
+  const least = step === 0 ? -Infinity : (argumentWithWeight(r, NEGLIGIBLE) - start) / step - 2;
+  return { r, start, step, least, tabulated };
+}
 
 /** `reused` says that many more blocks with this r will follow, so even a tiny one may build the weight table. */
 export function sumBlock({ model, weight, low, high }: Block, reused = false): BlockSum {
@@ -36,8 +57,7 @@ export function sumBlock({ model, weight, low, high }: Block, reused = false): B
   const columns = 1 << columnBits;
   const rows = 1 << rowBits;
   const sum: BlockSum = { total: 0, height: 0, moments: new Float64Array(n), low, high };
-  const table = weight && (reused || n > TILE_BITS ? tabulate(weight.r) : untabulated(weight.r));
-  const { start, step } = weight ? argumentOf(weight) : { start: 0, step: 0 };
+  const weighing = weight && prepare(weight, low, reused || n > TILE_BITS);
 
   fillInner(model, tileBits, columns, rows);
   columnSums.fill(0);
@@ -51,11 +71,7 @@ export function sumBlock({ model, weight, low, high }: Block, reused = false): B
       const lowest = rowHeights[row] + innerLows[row] - reach;
       const highest = rowHeights[row] + innerHighs[row] + reach;
       if (lowest < sum.low || highest > sum.high) scanRow(sum, row, columns);
-      // No state is above sum.high, and past it the weight may not be defined.
-      const limit = start + step * Math.min(highest, high);
-      if (table && lookUp(limit, table.r, table.base, table.bins) > NEGLIGIBLE) {
-        total += weighRow(sum, row, columns, start, step, table);
-      }
+      if (weighing && highest >= weighing.least) total += weighRow(sum, row, columns, weighing);
     }
     sum.total += total;
     for (let i = tileBits; i < n; i++) sum.moments[i] += spinAt(tile, i - tileBits) * total;
@@ -65,25 +81,39 @@ export function sumBlock({ model, weight, low, high }: Block, reused = false): B
   return sum;
 }
 
+/** Adds a row's weights to the sums, and returns their total. */
 function weighRow(
   sum: BlockSum,
   row: number,
   columns: number,
-  start: number,
-  step: number,
-  table: WeightTable,
+  { start, step, r, tabulated }: Weighing,
 ): number {
-  const { r, base, bins } = table;
-  const first = row * columns;
+  // Staging the arguments shortens the chain of dependent operations, which is what limits the second loop.
+  const first = (row * columns) & (inner.length - 1);
   const rowHeight = rowHeights[row];
+  for (let column = 0; column < columns; column++) {
+    heights[column] = inner[first + column] + columnHeights[column] + rowHeight;
+    args[column] = start + step * heights[column];
+  }
+
   let total = 0;
   let moment = 0;
-  for (let column = 0; column < columns; column++) {
-    const height = inner[first + column] + columnHeights[column] + rowHeight;
-    const w = lookUp(start + step * height, r, base, bins);
-    columnSums[column] += w;
-    total += w;
-    moment += w * height;
+  // Two loops, because the mere presence of a call would halve the speed of the first.
+  if (tabulated) {
+    const { flip, shift, base } = layout;
+    for (let column = 0; column < columns; column++) {
+      const w = lookUp(args[column], (((argWords[2 * column + 1] ^ flip) >> shift) - base) | 0);
+      columnSums[column] += w;
+      total += w;
+      moment += w * heights[column];
+    }
+  } else {
+    for (let column = 0; column < columns; column++) {
+      const w = weightAt(r, args[column]);
+      columnSums[column] += w;
+      total += w;
+      moment += w * heights[column];
+    }
   }
   rowSums[row] += total;
   sum.height += moment;

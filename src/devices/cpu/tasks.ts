@@ -2,7 +2,8 @@
 
 import { approximations, type ApproximationName } from "../../methods/approximations.ts";
 import { Enumeration, type Block } from "../../methods/enumerate.ts";
-import { approximate, type Problem } from "../../methods/mean-field.ts";
+import { approximate } from "../../methods/approximation.ts";
+import type { Problem } from "../../methods/mean-field.ts";
 import {
   drawLandscape,
   emptyScores,

@@ -1,45 +1,51 @@
 // The weight function as a table of cubics, about fifteen times as fast as Math.pow.
 //
-// The argument's exponent and first 11 mantissa bits pick a bin, so the relative error is the same in every
-// octave: below 1e-11 at the largest exponent, and near rounding for exponents of a few units.
+// The argument's exponent and first mantissa bits pick a bin, so the relative error is the same in every
+// octave: near 1e-12 or below, and 1e-11 at the steepest exponents.
 
-import { isNearBoltzmann, taylorRatio, weightAt } from "../../models/weight.ts";
+import { argumentWithWeight, isNearBoltzmann, taylorRatio, weightAt } from "../../models/weight.ts";
 
-const BIN_BITS = 11;
-const OCTAVE = 1 << BIN_BITS;
-const MAX_OCTAVES = 32;
+/** The table ends where weights fall below this: 2^64 such states add less than rounding to the peak's 1. */
+export const NEGLIGIBLE = 1e-36;
 
-// These are module constants because the compiler then builds their addresses into the hot loop.
-/** Four coefficients a bin. Bin 0 stays zero and serves the cut-off. */
-const cubics = new Float64Array(4 * (MAX_OCTAVES * OCTAVE + 1));
-const float = new Float64Array(1);
-const words = new Int32Array(float.buffer);
+/** The table also ends at arguments this far from 1, which only a very gentle power reaches. */
+export const MAX_OCTAVES = 120;
 
-/** The r that the table holds, the leading bits of bin 0, and the number of bins. */
-export interface WeightTable {
-  r: number;
-  base: number;
-  bins: number;
-}
+/** Four coefficients a bin, starting from the negligible end. Bin 0 stays zero, and serves all beyond it. */
+const cubics = new Float64Array(2 ** 18);
 
-let current: WeightTable | undefined;
+/** An argument's bin is ((its high word ^ flip) >> shift) − base. */
+export const layout = { r: NaN, flip: 0, shift: 0, base: 0 };
 
-/** A table with no bins, for work too small to repay the millisecond that filling them takes. */
-export const untabulated = (r: number): WeightTable => ({ r, base: 0, bins: 0 });
+/** There is one table at a time: this overwrites the last. It takes a millisecond or two. */
+export function tabulate(r: number): void {
+  if (layout.r === r) return;
+  // Gentle powers need fewer bins, and then the busy ones fit in the first-level cache.
+  const bits = r >= 0.2 || r <= -0.5 ? 9 : Math.abs(r) >= 1 / 8 ? 10 : 11;
+  const size = 1 << bits;
+  // The argument is 1 at the peak. It falls from there for a positive power, and otherwise rises.
+  const direction = r > 0 && !isNearBoltzmann(r) ? -1 : 1;
+  const far =
+    direction * Math.min(Math.ceil(Math.abs(Math.log2(argumentWithWeight(r, NEGLIGIBLE)))), MAX_OCTAVES);
 
-/** There is one table at a time: this overwrites the last. */
-export function tabulate(r: number): WeightTable {
-  if (current?.r === r) return current;
-  // The octaves where all but a few arguments fall.
-  const [lowest, octaves] = isNearBoltzmann(r) ? [-1, 11] : r > 0 ? [-14, 15] : [-1, MAX_OCTAVES];
-  for (let octave = 0, at = 4; octave < octaves; octave++) {
-    const half = 2 ** (lowest + octave) / (2 * OCTAVE);
-    for (let bin = 0; bin < OCTAVE; bin++, at += 4) fitCubic(r, half * (2 * (OCTAVE + bin) + 1), half, at);
+  // One octave past the peak leaves room for rounding.
+  const [lowest, highest] = direction < 0 ? [far, 1] : [-1, far];
+  const bins = (highest - lowest) * size;
+  for (let octave = lowest, k = 0; octave < highest; octave++) {
+    const half = 2 ** octave / (2 * size);
+    for (let bin = 0; bin < size; bin++, k++) {
+      fitCubic(r, half * (2 * (size + bin) + 1), half, direction < 0 ? 1 + k : bins - k);
+    }
   }
-  return (current = { r, base: (1023 + lowest) * OCTAVE - 1, bins: octaves * OCTAVE + 1 });
+  const edge = (1023 + far) * size;
+  Object.assign(
+    layout,
+    { r, shift: 20 - bits },
+    direction < 0 ? { flip: 0, base: edge - 1 } : { flip: -1, base: ~edge },
+  );
 }
 
-function fitCubic(r: number, centre: number, half: number, at: number): void {
+function fitCubic(r: number, centre: number, half: number, bin: number): void {
   const value = weightAt(r, centre);
   const c1 = value && value * taylorRatio(r, centre, 0);
   const quadratic = c1 && c1 * taylorRatio(r, centre, 1);
@@ -49,19 +55,14 @@ function fitCubic(r: number, centre: number, half: number, at: number): void {
   const c2 = quadratic + c4 * half * half;
   const c0 = value - (c4 * half * half * half * half) / 8;
   // In powers of the argument itself, so that a lookup need not load the centre.
-  cubics[at] = c0 - centre * (c1 - centre * (c2 - centre * c3));
-  cubics[at + 1] = c1 - centre * (2 * c2 - 3 * centre * c3);
-  cubics[at + 2] = c2 - 3 * centre * c3;
-  cubics[at + 3] = c3;
+  cubics[4 * bin] = c0 - centre * (c1 - centre * (c2 - centre * c3));
+  cubics[4 * bin + 1] = c1 - centre * (2 * c2 - 3 * centre * c3);
+  cubics[4 * bin + 2] = c2 - 3 * centre * c3;
+  cubics[4 * bin + 3] = c3;
 }
 
-/** `weightAt(r, y)`. The table's fields come singly so that they stay in registers. */
-export function lookUp(y: number, r: number, base: number, bins: number): number {
-  float[0] = y;
-  const high = words[1];
-  // The sign masks the bin, because a branch on the cut-off would be unpredictable.
-  const bin = ((high >> (20 - BIN_BITS)) - base) & ~(high >> 31);
-  if (bin >>> 0 >= bins >>> 0) return weightAt(r, y);
-  const at = (bin << 2) & 0x7fffc;
+/** The weight at y. Masks stand in for a branch on the cut-off, which would be unpredictable, and for bounds checks. */
+export const lookUp = (y: number, bin: number): number => {
+  const at = ((bin & ~(bin >> 31)) << 2) & 0x3fffc;
   return cubics[at] + y * cubics[at + 1] + y * y * (cubics[at + 2] + y * cubics[at + 3]);
-}
+};

@@ -2,7 +2,8 @@
 
 import { splitWords } from "../../math/random.ts";
 import { approximationCost, approximations, type ApproximationName } from "../../methods/approximations.ts";
-import { CONVERGED, STATUSES, type Estimate, type Problem } from "../../methods/mean-field.ts";
+import { CONVERGED, STATUSES, type Estimate } from "../../methods/approximation.ts";
+import type { Problem } from "../../methods/mean-field.ts";
 import { isNearBoltzmann } from "../../models/weight.ts";
 import { batches, inOrder } from "../batching.ts";
 import { PROBLEM_WORDS, eachTerm, packBatch, termPlanes } from "./buffers.ts";

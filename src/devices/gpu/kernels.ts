@@ -55,6 +55,7 @@ export async function compile(
     layout: "auto",
     compute: { module },
   });
-  // The linker drops unused declarations, so the bindings that remain are those of the automatic layout.
+  // The linker drops unused imports, so the bindings that remain are those of the automatic layout, as long
+  // as the entry point's own file has no function that goes unused.
   return { pipeline, buffers: BUFFERS.filter((_, binding) => code.includes(`@binding(${binding})`)) };
 }

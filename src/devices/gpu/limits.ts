@@ -15,14 +15,10 @@ const inRange = (...values: number[]) => values.every((value) => Math.abs(value)
 /** Below α = −1 and above α = 1, rounding in a bracket is magnified as the bracket nears zero. */
 const hasPole = (r: number) => r < 0 || r > 1;
 
-export function enumerationLimit({
-  model,
-  law: { r, beta },
-  peak: { bracket },
-}: Landscape): string | undefined {
-  const steepness =
-    bracket > 0 ? (Math.max(Math.abs(r), 1) * Math.abs(beta) * magnitudeOf(model)) / bracket : 0;
-  return inRange(r) && steepness < 1e30 ? undefined : OUT_OF_RANGE;
+export function enumerationLimit({ model, law: { r, beta, floor }, peak }: Landscape): string | undefined {
+  const smallest = r > 1 ? (floor ?? peak.bracket) : peak.bracket;
+  const range = Math.max(Math.abs(r), 1) * Math.abs(beta) * magnitudeOf(model);
+  return inRange(r) && !(smallest > 0 && range > 1e30 * smallest) ? undefined : OUT_OF_RANGE;
 }
 
 export function approximationLimit({ model, law: { r, beta }, peak }: Landscape): string | undefined {

@@ -1,0 +1,34 @@
+import { readFileSync, readdirSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { expect, it } from "vitest";
+
+/** A folder may import only from those before it. */
+const LAYERS = [
+  "errors.ts",
+  "math",
+  "models",
+  "methods",
+  "devices",
+  "formats",
+  "jobs",
+  "solve",
+  "sweeps",
+  "plots",
+  "index.ts",
+  "cli",
+];
+
+const layerOf = (path) => LAYERS.indexOf(relative("src", path).split(sep)[0]);
+
+it("keeps imports running one way", () => {
+  const files = readdirSync("src", { recursive: true })
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => join("src", name));
+  expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
+  const backwards = files.flatMap((file) =>
+    [...readFileSync(file, "utf8").matchAll(/"(\.[^"]*\.ts)"/g)]
+      .filter(([, target]) => layerOf(join(dirname(file), target)) > layerOf(file))
+      .map(([, target]) => `${file} imports ${target}`),
+  );
+  expect(backwards).toEqual([]);
+});

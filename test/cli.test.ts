@@ -1,0 +1,180 @@
+import { draw } from "alphafield";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { afterAll, expect, it } from "vitest";
+import { expectClose, onGpu } from "./support/backends.ts";
+import { glass } from "./support/models.ts";
+import { oracle } from "./support/oracle.ts";
+
+const CLI = resolve("dist/cli.js");
+const cwd = mkdtempSync(join(tmpdir(), "alphafield-"));
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+const node = (args, options) =>
+  spawnSync(process.execPath, args, { cwd, encoding: "utf8", timeout: 100_000, ...options });
+const run = (command, input, env) =>
+  node([CLI, ...command.split(" ")], { input, env: { ...process.env, ...env } });
+
+const model = {
+  alpha: 0.3,
+  floor: 1,
+  fields: [0.1, -0.2, 0],
+  couplings: [
+    [0, 1, 0.5],
+    [1, 2, -1],
+  ],
+};
+const text = JSON.stringify(model);
+
+it("prints one line of JSON with the documented keys, and nothing on stderr", () => {
+  writeFileSync(join(cwd, "model.json"), text);
+  const { status, stdout, stderr } = run("solve model.json --json --beta -2 --alpha=-3");
+  expect({ status, stderr, lines: stdout.split("\n").length }).toEqual({ status: 0, stderr: "", lines: 2 });
+  const solution = JSON.parse(stdout);
+  expect(Object.keys(solution).join(" ")).toBe(
+    "method exact backend device seconds warnings alpha beta offset labels marginals means logZ energy",
+  );
+  expectClose(solution.means, oracle({ ...model, beta: -2, alpha: -3 }).means, 1e-12);
+});
+
+it("prints a table in which labels stay text", () => {
+  const { stdout } = run("solve -", JSON.stringify({ ...model, labels: ["a", "\x1b[2J", "c"] }));
+  expect(stdout).toContain(oracle(model).logZ.toPrecision(9).slice(0, -1));
+  expect(stdout).toContain(String.raw`\x1b[2J`);
+});
+
+it("pipes draws into a batch", () => {
+  const drawn = run("draw figure1 --alpha 0.6 --mu 0 --sample 3:5 --seed 8").stdout;
+  const models = [3, 4, 5].map((sample) => draw("figure1", { alpha: 0.6, mu: 0, seed: 8, sample }));
+  expect(
+    drawn
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toEqual(models);
+  const solved = run("solve - --json", drawn).stdout.trim().split("\n");
+  expectClose(
+    solved.map((line) => JSON.parse(line).logZ),
+    models.map((each) => oracle(each).logZ),
+    1e-10,
+  );
+});
+
+it("prints Figure 1's table and writes its SVG", () => {
+  const { status, stdout } = run("sweep figure1 --samples 2e1");
+  expect(status).toBe(0);
+  expect(stdout.match(/^ *-?[\d.]+ +-?[\d.]+ +\d/gm)).toHaveLength(35);
+  const svg = readFileSync(join(cwd, "figure1.svg"), "utf8");
+  expect(svg).toMatch(/^<svg [^>]*xmlns=/);
+  expect(svg.match(/α = /g)).toHaveLength(7);
+  expect(svg).not.toContain("NaN");
+});
+
+it("takes a sweep's spec from a file, under the options", () => {
+  writeFileSync(join(cwd, "spec.yaml"), "n: [3, 4]\nalpha: 0.5\nfloor: 1\nsamples: 5\n");
+  const { spec, cells } = JSON.parse(run("sweep spec.yaml --q 0.9 --field-sd 2 --scaled --json").stdout);
+  expect(spec).toMatchObject({ n: [3, 4], q: [0.9], fieldSd: 2, scaled: true, samples: 5 });
+  expect(cells).toHaveLength(2);
+});
+
+it.each([
+  ["solve missing.json", "", /missing.json: there is no such file/],
+  ["solve -", `${text}\n{"fields": [1], "alpha": 5}`, /standard input, line 2: .*bracket/],
+  ["solve -", '{"fields": [NaN]}', /fields\[0\] is "NaN"/],
+  ["solve -", Buffer.from(`\uFEFF${text}`, "utf16le"), /save it as UTF-8/],
+  ["solve - --alpha 0,5", text, /alpha is "0,5"/],
+  ["solve - --backend tpu", text, /backend is "tpu"/],
+  ["solve - --colour", text, /unknown option/],
+  [
+    "solve - --backend cpu",
+    JSON.stringify(glass(60, 1)),
+    /would take about [\d.]+ (days|years).*method enumerate/,
+  ],
+  ["draw figure1", "", /single value for alpha and mu/],
+  ["draw --n 3 --sample 5:2", "", /sample is "5:2"/],
+  ["sweep --n 3 --plot nowhere/figure.svg", "", /cannot write nowhere/],
+  ["sweep --n 3 --plot model.json", "", /must end in .svg/],
+])("exits with 2 and one message for: %s", (command, input, message) => {
+  const { status, stdout, stderr } = run(command, input);
+  expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
+  expect(stderr).toMatch(message);
+  expect(stderr.trim().split("\n")).toHaveLength(1);
+});
+
+it.skipIf(process.platform === "win32")(
+  "says how long a huge job will take, shows progress, and stops on Ctrl-C",
+  async () => {
+    const child = spawn(process.execPath, [CLI, "solve", "-", "--method", "enumerate", "--backend", "cpu"]);
+    child.stdin.end(JSON.stringify(glass(55, 1)));
+    let stderr = "";
+    child.stderr.on("data", (chunk) => {
+      stderr += chunk;
+      if (stderr.includes("left") && !child.killed) child.kill("SIGINT");
+    });
+    expect(await once(child, "close")).toEqual([130, null]);
+    expect(stderr).toMatch(
+      /^note: this will take about [\d.]+ (days|years)[^]*0\.0%.* left[^]*interrupted at 0\.0%/,
+    );
+  },
+);
+
+// Over a second's work for every core, so that auto looks for a GPU.
+const LARGE = `sweep --n 22 --samples ${120 * availableParallelism()} --json`;
+
+function expectFallback({ status, stdout, stderr }, reason) {
+  expect(status).toBe(0);
+  const { backend, warnings } = JSON.parse(stdout);
+  expect(backend).toBe("cpu");
+  expect(warnings).toEqual([expect.stringMatching(reason)]);
+  expect(stderr).toBe(`note: ${warnings[0]}\n`);
+}
+
+it.runIf(process.platform === "linux")(
+  "falls back to the CPU in one line when there is no Vulkan driver",
+  () => {
+    const env = { VK_DRIVER_FILES: join(cwd, "none.json"), VK_ICD_FILENAMES: join(cwd, "none.json") };
+    expectFallback(run(LARGE, "", env), /no adapter/);
+    expect(run("solve - --backend gpu", text, env)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^error: no GPU.*\n$/),
+    });
+    expect(run("devices", "", env)).toMatchObject({
+      status: 0,
+      stderr: "",
+      stdout: expect.stringContaining("libvulkan1"),
+    });
+  },
+);
+
+it("falls back to the CPU in one line when Dawn is not installed", () => {
+  const copy = join(cwd, "without-dawn");
+  for (const name of ["dist", "package.json"]) cpSync(name, join(copy, name), { recursive: true });
+  mkdirSync(join(copy, "node_modules"));
+  symlinkSync(resolve("node_modules/commander"), join(copy, "node_modules/commander"), "junction");
+  expectFallback(node([join(copy, "dist/cli.js"), ...LARGE.split(" ")]), /Dawn .* did not load/);
+});
+
+function expectScriptToExit(backend) {
+  const script = `import { sweep } from "alphafield";
+    console.log((await sweep({ n: 20, samples: 50 }, { backend: "${backend}" })).backend);`;
+  expect(node(["--input-type=module", "-e", script], { cwd: "." })).toMatchObject({
+    status: 0,
+    stdout: `${backend}\n`,
+  });
+}
+
+it("lets a script that used threads exit by itself", () => expectScriptToExit("cpu"));
+
+onGpu("the process", () => {
+  it("exits by itself", () => expectScriptToExit("gpu"));
+
+  it("names the adapter", () => {
+    expect(JSON.parse(run("devices --json").stdout).gpu).toMatchObject({
+      available: true,
+      name: expect.stringMatching(/\w/),
+    });
+  });
+});

@@ -1,0 +1,116 @@
+import { InputError, parseDocuments, solve, solveBatch } from "alphafield";
+import { expect, it } from "vitest";
+import { expectClose } from "./support/backends.ts";
+
+const pair = { fields: [0, 0], couplings: [[0, 1, 0.5]] };
+const line = JSON.stringify(pair);
+const valuesIn = async (text) => (await parseDocuments(text)).map(({ value }) => value);
+
+it.each([
+  [
+    "indented JSON with CRLF and a byte-order mark",
+    `\uFEFF${JSON.stringify(pair, null, 2).replaceAll("\n", "\r\n")}`,
+  ],
+  [
+    "JSON with a comment and a trailing comma",
+    `# a pair\n{"fields": [0, 0,],\n "couplings": [[0, 1, 0.5]],}`,
+  ],
+  ["YAML", "---\nfields: [0, 0]\ncouplings:\n  - [0, 1, 5e-1]  # ferromagnetic\n"],
+  ["YAML with a byte-order mark and old Mac line ends", "\uFEFFfields: [0, 0]\rcouplings: [[0, 1, .5]]\r"],
+])("reads %s", async (_, text) => {
+  expect(await valuesIn(text)).toEqual([pair]);
+});
+
+it.each([
+  ["JSON Lines with blanks and comments", `\uFEFF# two\r\n${line}\r\n\r\n  ${line}`],
+  ["a JSON list", `[${line},\n${line}]`],
+  ["YAML documents", `${line}\n---\n${line}\n---\n`],
+])("reads a batch as %s", async (_, text) => {
+  expect(await valuesIn(text)).toEqual([pair, pair]);
+});
+
+it.each([
+  [" \n", /empty/],
+  [`${line}\n\n{"fields": [1,\n`, /^line 3: not valid JSON/],
+  ['{"fields": [1],\n "couplings": [[0 1\n', /line \d+, column \d+/],
+  ['{"alpha": 0, "labels": ["alpha:"], "alpha": 1}', /"alpha" appears twice/],
+  ["alpha: 0\nalpha: 1", /unique at line 2/],
+])("refuses the text %j", async (text, message) => {
+  await expect(parseDocuments(text)).rejects.toThrow(message);
+});
+
+it.each([
+  ["as one edge", pair],
+  [
+    "in two halves",
+    {
+      couplings: [
+        [0, 1, 0.25],
+        [1, 0, 0.25],
+      ],
+    },
+  ],
+  ["with labels for its size", { labels: ["a", "b"], couplings: pair.couplings }],
+  ["with typed fields", { ...pair, fields: new Float64Array(2) }],
+])("counts a coupling once when given %s", async (_, model) => {
+  expectClose((await solve(model)).logZ, Math.log(4 * Math.cosh(0.5)), 1e-14);
+});
+
+it("lets options displace the file's rival settings", async () => {
+  const solution = await solve({ fields: [1], alpha: 0.3, floor: 2, labels: ["up"] }, { q: 0, offset: 3 });
+  expect(solution).toMatchObject({ alpha: -1, offset: 3, labels: ["up"] });
+  expectClose([solution.logZ, ...solution.means], [Math.log(8), 0.25], 1e-14);
+});
+
+it.each([
+  [{ fields: [0, NaN] }, /^fields\[1\] is NaN, but must be a finite number/],
+  [{ fields: [1e200] }, /at most 1e100/],
+  [{ fields: ["0,5"] }, /^fields\[0\] is "0,5"/],
+  [
+    { ...pair, couplings: [[0, 2, 1]] },
+    /^couplings\[0\] names spin 2, but the model has 2 spins, counted from 0/,
+  ],
+  [
+    {
+      ...pair,
+      couplings: [
+        [0, 1, 1],
+        [-1, 0, 1],
+      ],
+    },
+    /^couplings\[1\]\[0\] is -1/,
+  ],
+  [{ ...pair, couplings: [[1, 1, 1]] }, /^couplings\[0\] couples spin 1 to itself: put a field in fields/],
+  [{ ...pair, couplings: [[0, 1]] }, /^couplings\[0\].* must be /],
+  [{ ...pair, couplings: [[0, 1, 1, 1]] }, /^couplings\[0\] is \[0,1,1,1\], but must be \[i, j, J\]/],
+  [{ ...pair, Alpha: 1 }, /unknown key "Alpha"; the keys are alpha, /],
+  [{ ...pair, alpha: null }, /^alpha is null/],
+  [{ ...pair, alpha: 0, q: 0.5 }, /alpha and q/],
+  [{ ...pair, floor: 1, offset: 0 }, /offset and floor/],
+  [{ ...pair, alpha: 0, floor: 0 }, /^floor is 0, but must be a positive number/],
+  [{ ...pair, floor: 2 }, /floor 2 is undefined at alpha = 1/],
+  [{ ...pair, labels: ["a"] }, /1 labels for 2 fields/],
+  [{ ...pair, labels: ["a", "a"] }, /labels\[1\] repeats "a"/],
+  [{ couplings: [[0, 1e9, 1]] }, /limit is 4096/],
+  [{ couplings: [[0, 64, 1]] }, /2\^65 states.*approximate method/],
+  [{ alpha: 0 }, /no spins/],
+  ["fields", /must be an object/],
+])("refuses the model %j", async (model, message) => {
+  const error = await solve(model).catch((error) => error);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toMatch(message);
+});
+
+it("names the bad model in a batch, and the bad option", async () => {
+  await expect(solveBatch([pair, { ...pair, alpha: 9 }])).rejects.toThrow(/^model 1: /);
+  await expect(solve(pair, { method: "best" })).rejects.toThrow(
+    /^method is "best", but must be one of auto, /,
+  );
+  await expect(solve(pair, { Beta: 2 })).rejects.toThrow(/unknown key "Beta"/);
+  expect(await solveBatch([])).toEqual([]);
+});
+
+it("warns when terms of very different sizes outrun float64", async () => {
+  const { warnings } = await solve({ fields: [0.1, 0.2], couplings: [[0, 1, 1e14]] });
+  expect(warnings).toEqual([expect.stringMatching(/float64 leaves the log weights uncertain/)]);
+});
