@@ -1,0 +1,110 @@
+// Times alphafield beside the programs in baselines/. docs/performance.md explains the rows.
+// usage: npm run bench [-- cpu|gpu]      PYTHON names an interpreter that has NumPy, JAX and PyTorch.
+
+import { devices, draw, solve, sweep } from "alphafield";
+import { CLI, baselineRate, bestSeconds, processSeconds } from "./measure.js";
+
+/** The ensemble and law of the exact_* baselines. */
+function dense(n, law) {
+  const { fields, couplings } = draw({ n, scaled: true });
+  return {
+    units: 2 ** n,
+    unit: "states",
+    call: (backend) => solve({ fields, couplings, ...law }, { backend }),
+  };
+}
+
+/** The cell of sweep_jax.py. */
+function cell(n, samples, unit = "samples") {
+  const call = (backend) => sweep("figure1", { n, alpha: 0.3, mu: 0, samples, backend });
+  return { units: unit === "samples" ? samples : samples * 2 ** n, unit, call };
+}
+
+const ROWS = {
+  cpu: [
+    {
+      name: "dense N=28, α=0.3",
+      ...dense(28, { alpha: 0.3, offset: 56 }),
+      peers: [["exact_numpy.py", 28]],
+      runs: 3,
+      ratio: 1.5,
+    },
+    {
+      name: "the same in JAX's float32",
+      ...dense(28, { alpha: 0.3, offset: 56 }),
+      peers: [["exact_jax.py", 28]],
+    },
+    { name: "dense N=28, with a floor", ...dense(28, { alpha: 0.3, floor: 1 }) },
+    { name: "dense N=28, with a cut-off", ...dense(28, { alpha: 0.3 }) },
+    { name: "dense N=28, α=1", ...dense(28, { alpha: 1 }), peers: [["exact_numpy.py", 28, 1]], runs: 3 },
+    { name: "Figure 1 cell, N=10", ...cell(10, 2 ** 15), peers: [["sweep_jax.py", 2 ** 15]], ratio: 1 },
+    { name: "sweep, N=16", ...cell(16, 2 ** 12), peers: [["sweep_jax.py", 2 ** 11, 16]] },
+    { name: "sweep, N=20", ...cell(20, 2 ** 9, "states") },
+    { name: "sweep, N=24", ...cell(24, 2 ** 5, "states") },
+  ],
+  gpu: [
+    {
+      name: "dense N=40, α=0.3",
+      ...dense(40, { alpha: 0.3, offset: 80 }),
+      peers: [
+        ["exact_torch.py", 40],
+        ["exact_jax.py", 40],
+      ],
+      rate: 2 ** 40 / 0.65,
+    },
+    { name: "dense N=40, with a floor", ...dense(40, { alpha: 0.3, floor: 1 }), rate: 2 ** 40 / 0.85 },
+    { name: "dense N=40, cold", ...dense(40, { beta: 100 }) },
+    { name: "Figure 1 cell, N=10", ...cell(10, 2 ** 26), peers: [["sweep_jax.py", 2 ** 22]], rate: 7.5e7 },
+    { name: "sweep, N=16", ...cell(16, 2 ** 23), peers: [["sweep_jax.py", 2 ** 18, 16]], ratio: 5 },
+    { name: "sweep, N=20", ...cell(20, 2 ** 20, "states"), rate: 1e12 },
+    { name: "sweep, N=24", ...cell(24, 2 ** 16, "states"), rate: 1e12 },
+    { name: "sweep, N=32", ...cell(32, 2 ** 8, "states"), rate: 1e12 },
+  ],
+};
+
+const verdict = (met) => (met ? "met" : "MISSED");
+const show = (rate) => rate.toExponential(2);
+
+async function timeRow(backend, { name, units, unit, call, peers = [], runs, ratio, rate }) {
+  const seconds = await bestSeconds(async () => {
+    const result = await call(backend);
+    if (result.backend !== backend) throw new Error(`${name} ran on the ${result.backend}`);
+  });
+  const ours = units / seconds;
+  const [fastest] = peers
+    .map((command) => ({ script: command[0], rate: baselineRate(backend, command, runs) }))
+    .filter((peer) => peer.rate)
+    .toSorted((a, b) => b.rate - a.rate);
+  const notes = [
+    fastest && `${(ours / fastest.rate).toFixed(2)}× ${fastest.script} (${show(fastest.rate)})`,
+    ratio && `target ${ratio}×: ${fastest ? verdict(ours >= ratio * fastest.rate) : "unmeasured"}`,
+    rate && `target ${show(rate)} on an H100: ${verdict(ours >= rate)}`,
+  ];
+  console.log(
+    `  ${name.padEnd(28)}${show(ours)} ${`${unit}/s`.padEnd(10)}${seconds.toFixed(2)} s   ${notes.filter(Boolean).join("; ")}`,
+  );
+}
+
+const wanted = (backend) => (process.argv[2] ?? backend) === backend;
+const { cpu, gpu } = await devices();
+
+if (wanted("cpu")) {
+  console.log(`CPU: ${cpu.name}`);
+  for (const row of ROWS.cpu) await timeRow("cpu", row);
+  const bare = await processSeconds(["-e", "0"]);
+  const whole = await processSeconds(
+    [CLI, "solve", "-"],
+    JSON.stringify(draw({ n: 10, alpha: 0.3, floor: 1 })),
+  );
+  const ms = (seconds) => `${Math.round(1000 * seconds)} ms`;
+  const limit = 2 * bare + 0.1;
+  console.log(
+    `  ${"solve, N=10, whole process".padEnd(28)}${ms(whole)}; node -e 0 ${ms(bare)}; target ${ms(limit)}: ${verdict(whole < limit)}`,
+  );
+}
+if (wanted("gpu")) {
+  // A software adapter's speed says nothing about a card's.
+  const usable = gpu.available && !gpu.software;
+  console.log(usable ? `GPU: ${gpu.name}` : "GPU: none, so its rows are unmeasured");
+  if (usable) for (const row of ROWS.gpu) await timeRow("gpu", row);
+}
