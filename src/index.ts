@@ -1,7 +1,7 @@
 export type { Backend } from "./devices/choose.ts";
 export { devices, type Survey } from "./devices/survey.ts";
 export { InputError } from "./errors.ts";
-export { parseDocuments, type Document } from "./formats/documents.ts";
+export { parseDocuments, type Parsed } from "./formats/documents.ts";
 export type { Label, ModelFile } from "./formats/model-file.ts";
 export type { JobOptions, Provenance } from "./jobs/job.ts";
 export type { ApproximationName } from "./methods/approximations.ts";

@@ -79,8 +79,9 @@ onBothBackends("enumeration", (backend, tolerance) => {
         fc.pre(alpha !== 1 || (level.floor ?? 1) === 1);
         const model = { ...glass(n, seed, terms), alpha, beta, ...level };
         const expected = oracle(model);
-        if (expected) expectSolution(await solve(model, { backend }), expected, tolerance);
-        else await expect(solve(model, { backend })).rejects.toThrow(InputError);
+        const outcome = await solve(model, { backend }).catch((error) => error);
+        expect(outcome instanceof InputError).toBe(!expected);
+        if (expected) expectSolution(outcome, expected, tolerance);
       },
     );
     await fc.assert(property, { seed: 1, numRuns: 300 });

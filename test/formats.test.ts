@@ -22,7 +22,7 @@ it.each([
 });
 
 it.each([
-  ["JSON Lines with blanks and comments", `\uFEFF# two\r\n${line}\r\n\r\n  ${line}`],
+  ["JSON Lines with blanks and comments", `\uFEFF// two\r\n${line}\r\n\r\n  ${line}`],
   ["a JSON list", `[${line},\n${line}]`],
   ["YAML documents", `${line}\n---\n${line}\n---\n`],
 ])("reads a batch as %s", async (_, text) => {
@@ -34,6 +34,7 @@ it.each([
   [`${line}\n\n{"fields": [1,\n`, /^line 3: not valid JSON/],
   ['{"fields": [1],\n "couplings": [[0 1\n', /line \d+, column \d+/],
   ['{"alpha": 0, "labels": ["alpha:"], "alpha": 1}', /"alpha" appears twice/],
+  ["```yaml\nalpha: 0\n```", /line 1.*near: ```yaml/],
   ["alpha: 0\nalpha: 1", /unique at line 2/],
 ])("refuses the text %j", async (text, message) => {
   await expect(parseDocuments(text)).rejects.toThrow(message);
@@ -64,6 +65,7 @@ it("lets options displace the file's rival settings", async () => {
 
 it.each([
   [{ fields: [0, NaN] }, /^fields\[1\] is NaN, but must be a finite number/],
+  [{ ...pair, beta: "2" }, /^beta is the text "2", but must be a finite number/],
   [{ fields: [1e200] }, /at most 1e100/],
   [{ fields: ["0,5"] }, /^fields\[0\] is "0,5"/],
   [
@@ -78,11 +80,12 @@ it.each([
         [-1, 0, 1],
       ],
     },
-    /^couplings\[1\]\[0\] is -1/,
+    /^couplings\[1\] is \[-1, 0, 1\]/,
   ],
   [{ ...pair, couplings: [[1, 1, 1]] }, /^couplings\[0\] couples spin 1 to itself: put a field in fields/],
   [{ ...pair, couplings: [[0, 1]] }, /^couplings\[0\].* must be /],
-  [{ ...pair, couplings: [[0, 1, 1, 1]] }, /^couplings\[0\] is \[0,1,1,1\], but must be \[i, j, J\]/],
+  [{ ...pair, couplings: [[0, 1, 1, 1]] }, /^couplings\[0\] is \[0, 1, 1, 1\], but must be \[i, j, J\]/],
+  [{ ...pair, couplings: [[0, 1, NaN]] }, /^couplings\[0\] is \[0, 1, NaN\], but must be .* a finite number/],
   [{ ...pair, Alpha: 1 }, /unknown key "Alpha"; the keys are alpha, /],
   [{ ...pair, alpha: null }, /^alpha is null/],
   [{ ...pair, alpha: 0, q: 0.5 }, /alpha and q/],

@@ -48,6 +48,7 @@ onBothBackends("sweeps", (backend, tolerance) => {
     { n: 3, alpha: 3, offset: -3 },
     { n: 6, q: 0.5, offset: -9, mu: 0.2 },
     { n: 6, alpha: -3, floor: 0.01, beta: -2, seed: 2 ** 40 + 5 },
+    { n: 6, alpha: 0.3, floor: 2, beta: 0 },
     { n: 11, alpha: 1, floor: 1, beta: 30 },
     { n: 11, alpha: 1.5, floor: 0.001, fieldSd: 0 },
     { n: 13, alpha: 0.999999, scaled: true, variance: 4, mu: 1 },
@@ -60,9 +61,7 @@ onBothBackends("sweeps", (backend, tolerance) => {
     const [{ invalid, observables: found }] = result.cells;
     expect(result.backend).toBe(backend);
     expect(invalid).toBe(spec.samples - valid.length);
-    expect(result.warnings).toEqual(
-      invalid > 0 ? [expect.stringContaining(`${invalid} of 41 samples are invalid`)] : [],
-    );
+    expect(result.warnings.join().startsWith(`${invalid} of 41 samples are invalid`)).toBe(invalid > 0);
     expect(invalid > 0).toBe("offset" in cell);
     expectStatistics(
       found.logZ,
@@ -192,6 +191,15 @@ onGpu("sweeps sample by sample", () => {
     const many = await scoresOn("gpu", { ...spec, samples: 20_000 });
     expect(await scoresOn("gpu", { ...spec, samples: 20_000 })).toEqual(many);
     expect(await scoresOn("gpu", { ...spec, samples: 7 })).toEqual(many.slice(0, 7));
+  });
+
+  it("hand the CPU only the cells that float32 could not resolve", async () => {
+    const spec = { n: 4, beta: [0, 1e-6, 1], methods: ["callen"], samples: 9 };
+    const { backend, warnings, cells } = await sweep(spec, { backend: "gpu" });
+    expect(backend).toBe("gpu");
+    expect(warnings[0]).toMatch(/^1 of 3 cells run on the CPU/);
+    expectClose(cells[0].errors.callen.mean, 0, 1e-6);
+    expect(cells[1]).toEqual((await sweep(spec, { backend: "cpu" })).cells[1]);
   });
 
   it("go to the CPU when float32 could not resolve Err", async () => {

@@ -23,6 +23,8 @@ struct Batch {
   level: f32,
   // 1 + r·offset.
   base: f32,
+  // 1 when the true means are known to be zero, else 0.
+  zeroMeans: f32,
 }
 
 // A model's weight function (see weight.wgsl), and the extremes of its energy as far as they are known.

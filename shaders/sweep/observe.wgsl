@@ -23,7 +23,7 @@ fn sumParts(model: u32, quad: u32) -> vec4f {
 // Returns the denominator of Err.
 @if(SCORED)
 fn recordMeans(model: u32, total: f32) -> f32 {
-  let zeroMeans = batch.fieldSd == 0;
+  let zeroMeans = batch.zeroMeans > 0;
   var size = 0.0;
   for (var quad = 0u; quad + 1 < RECORD; quad++) {
     let means = select(sumParts(model, 1 + quad) / total, vec4f(), zeroMeans);

@@ -6,13 +6,19 @@ import type { SweepSpec } from "../sweeps/spec.ts";
 import { readSpec, withEnsemble } from "./options.ts";
 import { print } from "./terminal.ts";
 
+interface Flags extends SweepSpec {
+  sample: string;
+  json?: boolean;
+}
+
 export function addDraw(program: Command): void {
   const command = program
     .command("draw")
     .description("print samples of one cell of a sweep as model files, one a line");
   withEnsemble(command)
     .option("--sample <index>", "counted from 0, or from:to with both ends included", "0")
-    .action(async (argument: string | undefined, { sample, ...options }: SweepSpec & { sample: string }) => {
+    .option("--json", "the output is JSON in any case")
+    .action(async (argument: string | undefined, { sample, json: _, ...options }: Flags) => {
       const spec = await readSpec(argument);
       const [from, to] = parseSamples(sample);
       function* lines() {

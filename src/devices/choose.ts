@@ -56,10 +56,12 @@ export async function chooseDevice(
     if (reason) warn(reason);
     return cpuDevice(cost);
   };
+  const tooHard = `this job runs on the CPU, because ${beyondGpu}`;
   if (backend === "cpu") return onCpu();
   if (backend === "auto") {
     const seconds = cost / (CORE_RATE * cores());
     if (seconds < GPU_ROUND_TRIP || (!warm && (secondsWithout += seconds) < GPU_START)) return onCpu();
+    if (beyondGpu) return onCpu(tooHard);
   }
 
   const gpu = await openGpu(backend === "gpu");
@@ -69,7 +71,7 @@ export async function chooseDevice(
   }
   if (backend === "auto" && gpu.software) return onCpu(withoutGpu(SOFTWARE_ONLY));
   warm = !gpu.software;
-  return beyondGpu ? onCpu(`this job runs on the CPU, because ${beyondGpu}`) : gpu;
+  return beyondGpu ? onCpu(tooHard) : gpu;
 }
 
 const withoutGpu = (problem: string) =>

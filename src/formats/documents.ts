@@ -1,17 +1,18 @@
 // Reads the text of a JSON, JSON Lines or YAML file.
 
+import type { YAMLError } from "yaml";
 import { InputError, at } from "../errors.ts";
 
-export interface Document {
+export interface Parsed {
   value: unknown;
   /** Where it is in a file that holds several. */
   place?: string;
 }
 
 /** The documents in a file: its one value, or each line, YAML document or item of a top-level list. */
-export async function parseDocuments(text: string): Promise<Document[]> {
+export async function parseDocuments(text: string): Promise<Parsed[]> {
   // Trimming also drops a byte-order mark.
-  const found = parseJson(text.trim()) ?? parseJsonLines(text) ?? (await parseYaml(text));
+  const found = parseJson(text.trim()) ?? (await parseLines(text.split(/\r\n?|\n/)));
   const [only] = found;
   const documents =
     found.length === 1 && Array.isArray(only.value)
@@ -21,7 +22,7 @@ export async function parseDocuments(text: string): Promise<Document[]> {
   return documents;
 }
 
-function parseJson(text: string): Document[] | undefined {
+function parseJson(text: string): Parsed[] | undefined {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -43,13 +44,26 @@ function refuseRepeatedKeys(json: string): void {
   }
 }
 
-/** A file is JSON Lines if it has several lines, apart from blanks and comments, and each opens an object. */
-function parseJsonLines(text: string): Document[] | undefined {
-  const lines = text
-    .split(/\r\n?|\n/)
-    .map((line, k) => ({ line: line.trim(), place: `line ${k + 1}` }))
-    .filter(({ line }) => line !== "" && !line.startsWith("#"));
-  if (lines.length < 2 || !lines.slice(0, 2).every(({ line }) => line.startsWith("{"))) return undefined;
+/** The YAML parser reads about a megabyte a second. */
+const MAX_YAML_MEGABYTES = 8;
+
+async function parseLines(all: string[]): Promise<Parsed[]> {
+  const lines = all.map((line) => (/^\s*(#|\/\/)/.test(line) ? "" : line));
+  const filled = lines.flatMap((line, k) =>
+    line.trim() ? [{ line: line.trim(), place: `line ${k + 1}` }] : [],
+  );
+  if (filled.length > 1 && filled.slice(0, 2).every(({ line }) => line.startsWith("{")))
+    return parseJsonLines(filled);
+  const text = lines.join("\n");
+  if (text.length <= MAX_YAML_MEGABYTES * 2 ** 20) return parseYaml(text, lines);
+  const found = parseJson(text.trim());
+  if (found) return found;
+  throw new InputError(
+    `not valid JSON, and too large for YAML (${MAX_YAML_MEGABYTES} MB): check that it is whole`,
+  );
+}
+
+function parseJsonLines(lines: { line: string; place: string }[]): Parsed[] {
   return lines.map(({ line, place }) =>
     at(place, () => {
       try {
@@ -65,19 +79,25 @@ function parseJsonLines(text: string): Document[] | undefined {
 }
 
 /** YAML also covers JSON with comments or trailing commas, and its errors give the line and column. */
-async function parseYaml(text: string): Promise<Document[]> {
+async function parseYaml(text: string, lines: string[]): Promise<Parsed[]> {
   const { parseAllDocuments } = await import("yaml");
-  const values = parseAllDocuments(text.replaceAll(/\r\n?/g, "\n"), { logLevel: "silent" }).map(
-    (document): unknown => {
-      try {
-        const [problem] = [...document.errors, ...document.warnings];
-        if (problem) throw problem;
-        return document.toJS();
-      } catch (error) {
-        throw new InputError(`not valid JSON or YAML: ${(error as Error).message.split(/:?\n/)[0]}`);
-      }
-    },
-  );
+  const values = parseAllDocuments(text, { logLevel: "silent" }).map((document): unknown => {
+    try {
+      const [problem] = [...document.errors, ...document.warnings];
+      if (problem) throw problem;
+      return document.toJS();
+    } catch (error) {
+      const { message, linePos } = error as YAMLError;
+      // The parser's words seldom name the cause, but the text there shows it.
+      const [{ line, col }] = linePos ?? [{ line: 0, col: 0 }];
+      const near = lines[line - 1]
+        ?.slice(Math.max(col - 20, 0), col + 20)
+        .replaceAll("\u00a0", "<no-break space>");
+      throw new InputError(
+        `not valid JSON or YAML: ${message.split(/:?\n/)[0]}${near ? `, near: ${near.trim()}` : ""}`,
+      );
+    }
+  });
   const present = values.filter((value) => value !== null);
   return present.map((value, k) => (present.length > 1 ? { value, place: `document ${k + 1}` } : { value }));
 }

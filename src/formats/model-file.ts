@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
 import type { LawSettings } from "../models/law.ts";
 import { MAX_SPINS, addCoupling, emptyModel, type SpinModel } from "../models/spin-model.ts";
-import { lawKeys, must, real, record, validate, whole } from "./validate.ts";
+import { REAL, isReal, lawKeys, must, real, record, validate } from "./validate.ts";
 
 export type Label = string | number;
 
@@ -22,7 +22,6 @@ const label = z.custom<Label>(
   (value) => typeof value === "string" || Number.isFinite(value),
   must("a string or a number"),
 );
-const coupling = z.tuple([whole(0), whole(0), real], must("[i, j, J]: two spin indices and a number"));
 const spread = z.transform((value) =>
   value instanceof Float64Array || value instanceof Float32Array ? [...value] : value,
 );
@@ -30,7 +29,7 @@ const spread = z.transform((value) =>
 const schema = record({
   ...lawKeys,
   fields: z.pipe(spread, z.array(real, must("a list of numbers, one for each spin"))),
-  couplings: z.array(coupling, must("a list of [i, j, J]")),
+  couplings: z.custom<readonly unknown[]>(Array.isArray, must("a list of [i, j, J]")),
   constant: real,
   labels: z.array(label, must("a list of names, one for each spin")),
 });
@@ -47,7 +46,7 @@ export function checkModel(file: unknown): CheckedModel {
   const { fields, couplings, constant = 0, labels, ...settings } = validate(schema, file, "the model");
   if (!fields && !couplings && !labels)
     throw new InputError("the model has no spins: give it fields, couplings or both");
-  const pairs = couplings ?? [];
+  const pairs = checkCouplings(couplings ?? []);
   const n = (fields ?? labels)?.length ?? pairs.reduce((most, [i, j]) => Math.max(most, i + 1, j + 1), 0);
   if (n > MAX_SPINS) throw new InputError(`the model has ${n} spins, but the limit is ${MAX_SPINS}`);
   pairs.forEach(([i, j], k) => {
@@ -76,6 +75,19 @@ export function checkModel(file: unknown): CheckedModel {
       return model;
     },
   };
+}
+
+const isIndex = (value: unknown) => Number.isInteger(value) && (value as number) >= 0;
+
+/** Couplings are nearly all of a file, and a schema would copy each one and take ten times as long. */
+function checkCouplings(list: readonly unknown[]): readonly number[][] {
+  const bad = list.findIndex(
+    (item) =>
+      !(Array.isArray(item) && item.length === 3 && isIndex(item[0]) && isIndex(item[1]) && isReal(item[2])),
+  );
+  if (bad < 0) return list as number[][];
+  const { error } = must(`[i, j, J]: two spin indices counted from 0, and ${REAL}`);
+  throw new InputError(`couplings[${bad}] ${error({ input: list[bad] })}`);
 }
 
 function checkLabels(labels: Label[], n: number): void {

@@ -2,17 +2,30 @@
 
 import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
+import { parseNumber } from "./numbers.ts";
 
 /** Products and sums of such numbers stay finite. */
 const LARGEST = 1e100;
 
-function show(value: unknown): string {
+function spell(value: unknown, nested = false): string {
+  // JSON would spell NaN and Infinity as null.
+  if (typeof value === "number" || typeof value === "bigint") return String(value);
+  if (Array.isArray(value))
+    return nested
+      ? "[…]"
+      : `[${value
+          .slice(0, 20)
+          .map((item) => spell(item, true))
+          .join(", ")}]`;
+  if (typeof value === "string")
+    return `${Number.isFinite(parseNumber(value)) ? "the text " : ""}${JSON.stringify(value)}`;
   if (value === undefined) return "missing";
-  const text =
-    typeof value === "number" || typeof value === "bigint"
-      ? String(value)
-      : (JSON.stringify(value) ?? typeof value);
-  return text.length > 40 ? `${text.slice(0, 39)}…` : text;
+  return value === null || typeof value === "boolean" ? String(value) : "an object";
+}
+
+function show(value: unknown): string {
+  const text = spell(value);
+  return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
 /** Schema parameters for the message "… is X, but must be `wanted`". */
@@ -24,7 +37,10 @@ export const must = (wanted: string) => ({
 export const number = (wanted: string, test: (value: number) => boolean) =>
   z.custom<number>((value) => typeof value === "number" && test(value), must(wanted));
 
-export const real = number("a finite number, at most 1e100 in size", (value) => Math.abs(value) <= LARGEST);
+export const REAL = "a finite number, at most 1e100 in size";
+export const isReal = (value: unknown): boolean => typeof value === "number" && Math.abs(value) <= LARGEST;
+
+export const real = number(REAL, isReal);
 export const positive = number("a positive number, at most 1e100", (value) => value > 0 && value <= LARGEST);
 export const nonNegative = number("a number from 0 to 1e100", (value) => value >= 0 && value <= LARGEST);
 

@@ -6,8 +6,8 @@ import { Landscape } from "../methods/landscape.ts";
 import { drawModel } from "../models/ensemble.ts";
 import { lawOf } from "../models/law.ts";
 
-/** Below this cost a job takes at most minutes anywhere, and timing the device would only delay it. */
-const WORTH_TIMING = { cpu: 2 ** 37, gpu: 2 ** 43 };
+/** A block takes well under a second, so fewer than these are not worth the delay of timing the device. */
+const BLOCKS_WORTH_TIMING = 2 ** 13;
 
 const WARM_UP_MS = 150;
 const TRIAL_MS = 250;
@@ -34,7 +34,7 @@ async function measureRate(device: Device): Promise<number> {
 
 /** Roughly the seconds that this cost takes, or 0 for a job that is short on any device. */
 export async function estimateSeconds(device: Device, cost: number): Promise<number> {
-  return cost < WORTH_TIMING[device.backend] ? 0 : cost / (await measureRate(device));
+  return cost < BLOCKS_WORTH_TIMING * 2 ** device.blockSpins ? 0 : cost / (await measureRate(device));
 }
 
 export const DAY = 86_400;

@@ -8,13 +8,13 @@ const byKernel = (a: Enumeration, b: Enumeration) =>
   a.landscape.model.n - b.landscape.model.n ||
   Number(a.delicate) - Number(b.delicate);
 
-/** Enumerates each landscape on the job's device, again where need be, and returns the settled passes. */
+/** Enumerates each landscape, again where need be, and returns the settled passes. */
 export async function enumerateAll(
   job: Job,
   landscapes: Landscape[],
   weighted: boolean,
+  device = job.device,
 ): Promise<Enumeration[]> {
-  const { device } = job;
   const passes = landscapes.map((landscape) => new Enumeration(landscape, weighted));
   const queue = passes.toSorted(byKernel);
   function* blocks() {
@@ -33,6 +33,7 @@ export async function enumerateAll(
       job,
       missed.map((k) => landscapes[k]),
       weighted,
+      device,
     );
     missed.forEach((k, i) => (passes[k] = repeats[i]));
   }

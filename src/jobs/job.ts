@@ -6,7 +6,7 @@ import { DAY, describeDuration, estimateSeconds } from "./duration.ts";
 export interface JobOptions {
   /** `auto` (the default) takes whichever is faster. `gpu` takes any WebGPU adapter, and fails without one. */
   backend?: Backend;
-  /** Stops the job within a fraction of a second. The call then rejects with the signal's reason. */
+  /** Stops the job after the piece of work in hand. The call then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Called often, with the share of the work that is done. */
   onProgress?: (fraction: number) => void;

@@ -1,13 +1,15 @@
 // The mean-field methods spend most of their time in tanh and atanh, and Math's are several times slower
 // than a table. Zero is a tabulated point, so tiny arguments keep their relative accuracy.
 
+import { staggered, storeCubic } from "./tables.ts";
+
 const POINTS_PER_UNIT = 512;
 
 /** Beyond this, tanh rounds to ±1. */
 const REACH = 20;
 
-/** Four coefficients for each point: the Taylor cubic of tanh there, in powers of the argument itself. */
-const cubics = new Float64Array(2 ** 17);
+/** Four coefficients for each point: the Taylor cubic of tanh there. */
+const [a0, a1, a2, a3] = staggered(4 * (2 * REACH * POINTS_PER_UNIT + 1), 4);
 const atanhs = new Float64Array(2 * POINTS_PER_UNIT + 1);
 let filled = false;
 
@@ -17,14 +19,9 @@ export function fillHyperbolicTables(): void {
   filled = true;
   for (let point = 0; point <= 2 * REACH * POINTS_PER_UNIT; point++) {
     const x = point / POINTS_PER_UNIT - REACH;
-    const c0 = Math.tanh(x);
-    const c1 = 1 - c0 * c0;
-    const c2 = -c0 * c1;
-    const c3 = c1 * (c0 * c0 - 1 / 3);
-    cubics[4 * point] = c0 - x * (c1 - x * (c2 - x * c3));
-    cubics[4 * point + 1] = c1 - x * (2 * c2 - 3 * x * c3);
-    cubics[4 * point + 2] = c2 - 3 * x * c3;
-    cubics[4 * point + 3] = c3;
+    const value = Math.tanh(x);
+    const slope = 1 - value * value;
+    storeCubic(a0, 4 * point, x, value, slope, -value * slope, slope * (value * value - 1 / 3));
   }
   for (let point = 0; point < atanhs.length; point++) atanhs[point] = Math.atanh(point / POINTS_PER_UNIT - 1);
 }
@@ -32,8 +29,8 @@ export function fillHyperbolicTables(): void {
 /** Within 2e-13. */
 export const tanh = (x: number): number => {
   if (!(Math.abs(x) < REACH)) return x > 0 ? 1 : -1;
-  const at = ((x * POINTS_PER_UNIT + (REACH * POINTS_PER_UNIT + 0.5)) << 2) & 0x1fffc;
-  return cubics[at] + x * cubics[at + 1] + x * x * (cubics[at + 2] + x * cubics[at + 3]);
+  const at = (x * POINTS_PER_UNIT + (REACH * POINTS_PER_UNIT + 0.5)) << 2;
+  return a0[at] + x * a1[at] + x * x * (a2[at] + x * a3[at]);
 };
 
 /** By the addition formula from the nearest tabulated point, with a series for the remainder. */

@@ -1,5 +1,6 @@
 // The contract of an approximate method, and the one loop that runs them all.
 
+import { zeros } from "../math/zeros.ts";
 import { mapTerms } from "../models/spin-model.ts";
 import type { Landscape } from "./landscape.ts";
 import { arrays, load, residual, type Problem } from "./mean-field.ts";
@@ -43,7 +44,8 @@ export const CONVERGED = 1e-4;
 /** Twin of shaders/methods/approximate.wgsl. */
 export function approximate(method: Approximation, problem: Problem): Estimate {
   load(problem, method.purpose);
-  const means = new Float64Array(problem.best);
+  const means = zeros(problem.model.n);
+  means.set(problem.best);
   let status: Estimate["status"] = "diverged";
   let lowest = Infinity;
   for (let run = 0; run < method.runs; run++) {

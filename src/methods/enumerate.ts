@@ -3,6 +3,7 @@
 // The weights need the extremes of the energy, which would take a pass of their own. So a search
 // supplies them, the one pass checks them as it goes, and it is repeated only if the search was wrong.
 
+import { zeros } from "../math/zeros.ts";
 import { condition, spinOfIndex, type SpinModel } from "../models/spin-model.ts";
 import type { Weight } from "../models/weight.ts";
 import type { Landscape } from "./landscape.ts";
@@ -62,7 +63,7 @@ export class Enumeration {
     this.weight = weight;
     this.origin = origin;
     this.delicate = !(landscape.peak.bracket > 0 && landscape.sensitivity <= FLOAT32_SENSITIVITY);
-    const moments = new Float64Array(landscape.model.n);
+    const moments = zeros(landscape.model.n);
     this.sum = { total: 0, height: 0, moments, low: landscape.bottom - origin, high: landscape.top - origin };
   }
 
@@ -107,7 +108,7 @@ export class Enumeration {
     const ends = [0 - landscape.energyAt(landscape.top), 0 - landscape.energyAt(landscape.bottom)];
     const [min, max] = landscape.unit > 0 ? ends : ends.toReversed();
     const mean = ends[0] - landscape.unit * (origin - landscape.top + sum.height / sum.total);
-    const means = new Float64Array(sum.moments.length);
+    const means = zeros(sum.moments.length);
     for (let i = 0; i < means.length; i++) means[i] = clamp(sum.moments[i] / sum.total, -1, 1);
     return {
       offset,

@@ -11,7 +11,7 @@ const STEPS = 30;
 /** Sets m = tanh(t·u), and returns the entropy's part of the gradient, (tanh u − m)/r, in `pulls`. */
 function findMeansAndPulls(): void {
   const { u, m, eta: pulls } = arrays;
-  const n = loaded.n & 0x1fff;
+  const n = loaded.n;
   const r = +loaded.r;
   const t = +loaded.t;
   const overR = 1 / r;
@@ -37,7 +37,14 @@ export const gradient: Approximation = {
       const whole = bracket();
       if (whole > 0) {
         const overBracket = 1 / whole;
-        for (let i = 0; i < n; i++) u[i] -= stepSize * (pulls[i] - (1 - m[i] * m[i]) * f[i] * overBracket);
+        let steepness = 0;
+        for (let i = 0; i < n; i++) {
+          const slope = pulls[i] - (1 - m[i] * m[i]) * f[i] * overBracket;
+          u[i] -= stepSize * slope;
+          steepness += slope * slope;
+        }
+        // Once only rounding moves u, the remaining steps change nothing.
+        if (steepness < 1e-24) break;
       } else {
         // G does not exist outside the support, so this step goes halfway to the best state.
         for (let i = 0; i < n; i++) u[i] = u[i] / 2 + (2 * best[i]) / Math.max(t, 0.01);

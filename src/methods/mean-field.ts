@@ -6,6 +6,7 @@
 
 import { atanh, fillHyperbolicTables, logCosh, tanh } from "../math/hyperbolic.ts";
 import { fillStart } from "../math/random.ts";
+import { staggered } from "../math/tables.ts";
 import { MAX_SPINS, type SpinModel } from "../models/spin-model.ts";
 
 /** A model as the approximations see it: B(m) = base + r·E(m), with β folded into E. */
@@ -25,7 +26,7 @@ const PINNED = 1e150;
 /** Every formula has a limit at r = 0 and at t = 0, and is written to reach it from this close. */
 const NUDGE = 1e-100;
 
-const vector = () => new Float64Array(MAX_SPINS);
+const vector = () => new Float64Array(MAX_SPINS + 4);
 
 export const arrays = {
   u: vector(),
@@ -37,9 +38,13 @@ export const arrays = {
   f: vector(),
   best: vector(),
   fields: vector(),
-  /** The couplings: all of them up to 256 spins, and beyond that some rows at a time. */
-  panel: new Float64Array(2 ** 16),
 };
+
+/** The couplings: all of them up to 256 spins, and beyond that some rows at a time. */
+const PANEL_SIZE = 2 ** 16;
+const panels = staggered(PANEL_SIZE, 5);
+const [panel] = panels;
+const lanes = { p0: panels[0], p1: panels[1], p2: panels[2], p3: panels[3], p4: panels[4] };
 
 /** The loaded problem, with t = 1 − r. `energy` is E(m) as of the last `bracket()`. */
 export const loaded = {
@@ -53,7 +58,7 @@ export const loaded = {
 };
 
 export function load(problem: Problem, purpose: number): void {
-  const { fields, best, panel } = arrays;
+  const { fields, best } = arrays;
   const {
     model: { n, couplings },
     r,
@@ -72,7 +77,7 @@ export function load(problem: Problem, purpose: number): void {
   fillHyperbolicTables();
   fields.set(problem.model.fields);
   best.set(problem.best);
-  if (couplings.length <= panel.length) panel.set(couplings);
+  if (couplings.length <= PANEL_SIZE) panel.set(couplings);
 }
 
 /** Uniform in ±width. */
@@ -83,56 +88,47 @@ export function randomise(values: Float64Array, run: number, width: number): voi
 /** Brings `f` up to date and returns B(m). */
 export function bracket(): number {
   const { n, couplings } = loaded;
-  if (n * n <= arrays.panel.length) {
-    loaded.energy = multiplyPanel(0, n);
+  const { m, f, fields } = arrays;
+  for (let i = 0; i < n; i++) f[i] = fields[i];
+  if (n * n <= PANEL_SIZE) {
+    addPanel(0, n);
   } else {
-    const rows = 5 * Math.floor(arrays.panel.length / (5 * n));
-    loaded.energy = 0;
-    for (let first = 0; first < n; first += rows) {
-      arrays.panel.set(couplings.subarray(first * n, (first + rows) * n));
-      loaded.energy += multiplyPanel(first, Math.min(first + rows, n));
+    for (let first = 0, rows = Math.floor(PANEL_SIZE / n); first < n; first += rows) {
+      panel.set(couplings.subarray(first * n, (first + rows) * n));
+      addPanel(first, Math.min(first + rows, n));
     }
   }
+  let twice = 0;
+  for (let i = 0; i < n; i++) twice += m[i] * (f[i] + fields[i]);
+  loaded.energy = twice / 2;
   return loaded.base + loaded.r * loaded.energy;
 }
 
-/**
- * Finds the fields of the rows in the panel, and returns their share of E(m). Five rows at once share the
- * loads of m. The masks change no index, but spare the bounds checks.
- */
-function multiplyPanel(first: number, end: number): number {
-  const n = loaded.n & 0x1fff;
-  const { m, f, fields, panel } = arrays;
-  let i = first;
-  for (; i + 5 <= end; i += 5) {
-    let f0 = fields[i],
-      f1 = fields[i + 1],
-      f2 = fields[i + 2],
-      f3 = fields[i + 3],
-      f4 = fields[i + 4];
-    for (let j = 0, row = ((i - first) * n) & 0xffff; j < n; j++) {
-      const at = row + j;
+/** Adds the fields that these spins exert, five sums at a time. Those past the last spin are never read. */
+function addPanel(first: number, end: number): void {
+  const { n } = loaded;
+  const { m, f } = arrays;
+  const { p0, p1, p2, p3, p4 } = lanes;
+  for (let i = 0; i < n; i += 5) {
+    let f0 = 0,
+      f1 = 0,
+      f2 = 0,
+      f3 = 0,
+      f4 = 0;
+    for (let j = first, at = i; j < end; j++, at += n) {
       const mean = m[j];
-      f0 += panel[at & 0xffff] * mean;
-      f1 += panel[(at + n) & 0xffff] * mean;
-      f2 += panel[(at + 2 * n) & 0xffff] * mean;
-      f3 += panel[(at + 3 * n) & 0xffff] * mean;
-      f4 += panel[(at + 4 * n) & 0xffff] * mean;
+      f0 += p0[at] * mean;
+      f1 += p1[at] * mean;
+      f2 += p2[at] * mean;
+      f3 += p3[at] * mean;
+      f4 += p4[at] * mean;
     }
-    f[i] = f0;
-    f[i + 1] = f1;
-    f[i + 2] = f2;
-    f[i + 3] = f3;
-    f[i + 4] = f4;
+    f[i] += f0;
+    f[i + 1] += f1;
+    f[i + 2] += f2;
+    f[i + 3] += f3;
+    f[i + 4] += f4;
   }
-  for (; i < end; i++) {
-    let field = fields[i];
-    for (let j = 0, at = (i - first) * n; j < n; j++) field += panel[(at + j) & 0xffff] * m[j];
-    f[i] = field;
-  }
-  let twice = 0;
-  for (i = first; i < end; i++) twice += m[i] * (f[i] + fields[i]);
-  return twice / 2;
 }
 
 /** Moves a start that lies outside the support to the best state. */

@@ -1,7 +1,7 @@
 import { MAX_SPINS, type SpinModel } from "../models/spin-model.ts";
 
 /** Flips to try: a vanishing share of an enumeration's cost, and under a second at any size. */
-const effort = (n: number): number => Math.min(n + 2 ** (n / 3 + 0.5), 3e7 / n + 10 * n);
+const effort = (n: number): number => Math.min(2 * n + 2 ** (n / 3 + 0.5), 3e7 / n + 10 * n);
 
 /** Constant arrays are faster to index, and a sweep would otherwise allocate them for every sample. */
 const arrays = {
@@ -17,15 +17,18 @@ const arrays = {
 export function searchExtreme({ n, fields, couplings }: SpinModel, direction: 1 | -1): Int8Array {
   const { spins, local, frozenUntil } = arrays;
   const best = new Int8Array(n);
-  const restartEvery = 20 * n;
+  const steps = n > 0 ? Math.ceil(effort(n)) : 0;
+  const restartEvery = Math.min(10 * n, Math.ceil(0.6 * steps));
   let noise = 1;
   const random = (below: number) => ((noise = (Math.imul(noise, 1664525) + 1013904223) | 0) >>> 16) % below;
 
   let height = 0;
   let record = -Infinity;
-  for (let step = 0, steps = n > 0 ? effort(n) : 0; step < steps; step++) {
+  for (let step = 0; step < steps; step++) {
     if (step % restartEvery === 0) {
-      for (let i = 0; i < n; i++) spins[i] = 2 * random(2) - 1;
+      // The best state's mirror image differs only in the fields, yet no short run of flips leads to it.
+      const mirror = step % (2 * restartEvery) > 0;
+      for (let i = 0; i < n; i++) spins[i] = mirror ? -best[i] : 2 * random(2) - 1;
       height = 0;
       for (let i = 0; i < n; i++) {
         let field = fields[i];

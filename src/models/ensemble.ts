@@ -1,4 +1,5 @@
 import { fillNormal } from "../math/random.ts";
+import { zeros } from "../math/zeros.ts";
 import { addCoupling, emptyModel, type SpinModel } from "./spin-model.ts";
 
 /** Random models on the complete graph, with h ~ N(0, fieldSd²) and J ~ N(mu, sd²). */
@@ -17,7 +18,7 @@ export const COUPLINGS = 1;
 /** Twin of shaders/sweep/draw.wgsl. */
 export function drawModel({ n, mu, sd, fieldSd, seed }: Ensemble, sample: number): SpinModel {
   const model = emptyModel(n);
-  const normals = new Float64Array((n * (n - 1)) / 2);
+  const normals = zeros((n * (n - 1)) / 2);
   fillNormal(model.fields, { seed, n, sample, purpose: FIELDS });
   fillNormal(normals, { seed, n, sample, purpose: COUPLINGS });
   for (let i = 0, k = 0; i < n; i++) {

@@ -1,3 +1,5 @@
+import { zeros } from "../math/zeros.ts";
+
 /** E(x) = constant + Σ h_i x_i + Σ_{i<j} J_ij x_i x_j, with x_i = ±1. A larger E is likelier. */
 export interface SpinModel {
   n: number;
@@ -11,7 +13,7 @@ export interface SpinModel {
 export const MAX_SPINS = 4096;
 
 export function emptyModel(n: number): SpinModel {
-  return { n, constant: 0, fields: new Float64Array(n), couplings: new Float64Array(n * n) };
+  return { n, constant: 0, fields: zeros(n), couplings: zeros(n * n) };
 }
 
 export function addCoupling({ n, couplings }: SpinModel, i: number, j: number, value: number): void {
@@ -59,7 +61,7 @@ export function condition(whole: SpinModel, free: number, held: number): SpinMod
   const { n, fields, couplings } = whole;
   if (free === n) return whole;
   const model = emptyModel(free);
-  const spins = new Float64Array(n);
+  const spins = zeros(n);
   for (let j = free; j < n; j++) spins[j] = spinOfIndex(held, j - free);
   model.constant = energyOf(whole, spins);
   for (let i = 0; i < free; i++) {

@@ -22,7 +22,7 @@ export function argumentOf({ r, slope, intercept }: Weight): { start: number; st
 }
 
 export function weightAt(r: number, y: number): number {
-  if (!isNearBoltzmann(r)) return y > 0 ? y ** (1 / r) : 0;
+  if (!isNearBoltzmann(r)) return y > 0 ? Math.exp(Math.log(y) / r) : 0;
   if (r === 0) return Math.exp(1 - y);
   return r * (1 - y) > -1 ? Math.exp(Math.log1p(r * (1 - y)) / r) : 0;
 }

@@ -45,7 +45,7 @@ export async function solveApproximately(
   function* problems() {
     for (const k of order) yield problemOf(landscapes[k], seed, 0);
   }
-  const estimates = new Array<Estimate>(order.length);
+  const estimates = Array.from<Estimate>({ length: order.length });
   let next = 0;
   for await (const batch of job.device.approximate(method, problems())) {
     for (const estimate of batch) estimates[order[next++]] = estimate;

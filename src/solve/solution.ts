@@ -57,5 +57,7 @@ export function describe(
   const { alpha, beta } = landscape.law;
   const means = Array.from(estimate);
   const marginals = means.map((mean) => [(1 - mean) / 2, (1 + mean) / 2]);
-  return { ...job.provenance(remarks), alpha, beta, offset: landscape.peak.offset, labels, marginals, means };
+  const { backend, device, seconds, warnings } = job.provenance(remarks);
+  const { offset } = landscape.peak;
+  return { backend, device, seconds, warnings, alpha, beta, offset, labels, marginals, means };
 }

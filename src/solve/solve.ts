@@ -31,7 +31,7 @@ export interface BatchOptions extends SolveOptions {
 }
 
 /** A batch is held in memory, with its couplings as dense matrices. */
-const MAX_MODELS = 1e6;
+const MAX_MODELS = 250_000;
 const MAX_COUPLINGS = 2 ** 27;
 
 const schema = record({

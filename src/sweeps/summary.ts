@@ -14,17 +14,25 @@ const KEPT = 2 ** 14;
 
 const BINS = 2 ** 15;
 
+/** Values are staged here a chunk at a time, since constant arrays are much faster to index. */
+const CHUNK = 2048;
+const staged = new Float64Array(CHUNK);
+const rounded = new Float32Array(CHUNK);
+const roundedBits = new Int32Array(rounded.buffer);
+
 const float = new Float32Array(1);
 const bits = new Int32Array(float.buffer);
 
-/** A float32's bits, as an integer that rises with the value. */
+/** Turns a float32's bits into a key, an integer that rises with the value, and back. */
+const reorder = (word: number) => word ^ ((word >> 31) >>> 1);
+
 function keyOf(value: number): number {
   float[0] = value;
-  return bits[0] ^ ((bits[0] >> 31) >>> 1);
+  return reorder(bits[0]);
 }
 
 function valueOf(key: number): number {
-  bits[0] = key ^ ((key >> 31) >>> 1);
+  bits[0] = reorder(key);
   return float[0];
 }
 
@@ -54,10 +62,14 @@ export class Summary {
   add(values: Float32Array | Float64Array): void {
     let k = 0;
     for (; this.kept && k < values.length; k++) if (!Number.isNaN(values[k])) this.keep(values[k]);
-    while (k < values.length) {
-      k = this.addWithinRange(values, k);
-      if (Number.isNaN(values[k])) k++;
-      else if (k < values.length) this.widen(values[k], values[k]);
+    for (; k < values.length; k += CHUNK) {
+      const chunk = values.subarray(k, k + CHUNK);
+      staged.set(chunk);
+      rounded.set(chunk);
+      for (let next = 0; (next = this.addStaged(next, chunk.length)) < chunk.length;) {
+        if (Number.isNaN(staged[next])) next++;
+        else this.widen(staged[next], staged[next]);
+      }
     }
   }
 
@@ -103,16 +115,16 @@ export class Summary {
   }
 
   /** The hot loop, which must keep pace with a GPU. Returns the index of the first value that it cannot take. */
-  private addWithinRange(values: Float32Array | Float64Array, from: number): number {
+  private addStaged(from: number, end: number): number {
     const { bins, shift, pivot, min, max } = this;
     let { sum, squares } = this;
     let k = from;
-    for (; k < values.length; k++) {
-      const value = values[k];
+    for (; k < end; k++) {
+      const value = staged[k];
       if (!(value >= min && value <= max)) break;
       sum += value - pivot;
       squares += (value - pivot) * (value - pivot);
-      bins[(keyOf(value) >> shift) & (BINS - 1)]++;
+      bins[(reorder(roundedBits[k]) >> shift) & (BINS - 1)]++;
     }
     this.sum = sum;
     this.squares = squares;

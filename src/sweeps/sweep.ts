@@ -1,3 +1,5 @@
+import { cpuDevice } from "../devices/cpu/cpu.ts";
+import type { Device } from "../devices/device.ts";
 import { cellLimit } from "../devices/gpu/limits.ts";
 import { jobKeys, record, validate } from "../formats/validate.ts";
 import { enumerateAll } from "../jobs/enumerate.ts";
@@ -33,10 +35,17 @@ export async function sweep(base: SweepSpec | Preset, options: SweepOptions = {}
   const job = new Job(options);
   const spec = resolveSpec(base, overrides);
   const grid = cellsOf(spec);
+  const limits = grid.map(({ cell }) => cellLimit(cell));
   await job.start({
     cost: grid.reduce((sum, { cell }) => sum + spec.samples * sampleCost(cell), 0),
-    beyondGpu: grid.map(({ cell }) => cellLimit(cell)).find(Boolean),
+    beyondGpu: limits.every(Boolean) ? limits[0] : undefined,
   });
+  const handedOver = job.device.backend === "gpu" ? limits.filter(Boolean) : [];
+  if (handedOver.length > 0) {
+    job.warn(
+      `${handedOver.length} of ${grid.length} cells run on the CPU, the first because ${handedOver[0]}`,
+    );
+  }
   if (spec.methods.length > 0 && grid.some(({ cell }) => hasZeroMeans(cell))) {
     job.warn(
       "where the fields or beta are zero so are the true means, and the errors there are absolute: Σ|estimate|/N",
@@ -44,22 +53,25 @@ export async function sweep(base: SweepSpec | Preset, options: SweepOptions = {}
   }
 
   const cells: CellResult[] = [];
-  for (const { axes, cell } of grid) cells.push({ ...axes, ...(await runCell(job, cell, spec.samples)) });
+  for (const [k, { axes, cell }] of grid.entries()) {
+    const device = limits[k] ? cpuDevice(spec.samples * sampleCost(cell)) : job.device;
+    cells.push({ ...axes, ...(await runCell(job, device, cell, spec.samples)) });
+  }
   reportLosses(job, spec, cells);
   return { ...job.provenance(), spec, cells };
 }
 
-async function runCell(job: Job, cell: Cell, samples: number): Promise<Outcome> {
+async function runCell(job: Job, device: Device, cell: Cell, samples: number): Promise<Outcome> {
   const tally = new Tally(cell);
-  if (cell.ensemble.n <= job.device.sampleSpins) {
-    for await (const scores of job.device.sample(cell, samples)) {
+  if (cell.ensemble.n <= device.sampleSpins) {
+    for await (const scores of device.sample(cell, samples)) {
       tally.add(scores);
       job.advance(scores.count * sampleCost(cell));
     }
   } else {
     // One sample is work enough for the whole device, and the methods cost nothing beside it.
     for (let sample = 0; sample < samples; sample++) {
-      const [pass] = await enumerateAll(job, [drawLandscape(cell, sample)], needsWeights(cell));
+      const [pass] = await enumerateAll(job, [drawLandscape(cell, sample)], needsWeights(cell), device);
       const scores = emptyScores(cell, 1);
       score(cell, sample, pass, scores, 0);
       tally.add(scores);

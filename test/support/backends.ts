@@ -1,11 +1,17 @@
 import { describe, expect, inject } from "vitest";
 
-export const onGpu = (name, suite) => describe.skipIf(!inject("hasGpu"))(`${name} on the gpu`, suite);
+export function onGpu(name, suite) {
+  describe.skipIf(!inject("hasGpu"))(`${name} on the gpu`, () => {
+    suite("gpu", 1e-5);
+  });
+}
 
 /** Runs one suite on each backend, with the accuracy that the backend promises. */
 export function onBothBackends(name, suite) {
-  describe(`${name} on the cpu`, () => suite("cpu", 1e-10));
-  onGpu(name, () => suite("gpu", 1e-5));
+  describe(`${name} on the cpu`, () => {
+    suite("cpu", 1e-10);
+  });
+  onGpu(name, suite);
 }
 
 export function expectClose(actual, expected, tolerance) {

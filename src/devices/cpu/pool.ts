@@ -5,7 +5,7 @@ import type { Output, Task, TaskName } from "./tasks.ts";
 interface Member {
   thread: Thread;
   /** A thread answers in the order asked. */
-  waiting: { resolve(output: unknown): void; reject(error: Error): void }[];
+  waiting: { resolve: (output: never) => void; reject: (error: Error) => void }[];
 }
 
 /** Threads stay warm between jobs, but only a busy one keeps the process alive. */
@@ -15,7 +15,7 @@ function recruit(): Member {
   const waiting: Member["waiting"] = [];
   const thread = startThread(
     (output) => {
-      waiting.shift()?.resolve(output);
+      waiting.shift()?.resolve(output as never);
       thread.keepAlive(waiting.length > 0);
     },
     (error) => {

@@ -4,6 +4,7 @@
 // then inner[row][column] + columnHeights[column] + rowHeights[row]. `inner` holds the terms among the
 // tile's own spins and is built once; the other two come from the fields that the outer spins put on them.
 
+import { zeros } from "../../math/zeros.ts";
 import type { Block, BlockSum } from "../../methods/enumerate.ts";
 import { spinAt, type SpinModel } from "../../models/spin-model.ts";
 import { argumentOf, argumentWithWeight, weightAt, type Weight } from "../../models/weight.ts";
@@ -51,12 +52,13 @@ function prepare(weight: Weight, low: number, worthTabulating: boolean): Weighin
 /** `reused` says that many more blocks with this r will follow, so even a tiny one may build the weight table. */
 export function sumBlock({ model, weight, low, high }: Block, reused = false): BlockSum {
   const { n } = model;
-  const tileBits = Math.min(n, TILE_BITS);
-  const rowBits = Math.min(ROW_BITS, Math.ceil(tileBits / 4) + (tileBits === TILE_BITS ? 1 : 0));
-  const columnBits = tileBits - rowBits;
+  // Building `inner` costs as much as summing it twice, so a small model still gets several tiles.
+  const tileBits = Math.min(n, Math.max(n - 3, 6), TILE_BITS);
+  const columnBits = Math.min(tileBits, Math.max(tileBits - 2, 5), COLUMN_BITS);
+  const rowBits = tileBits - columnBits;
   const columns = 1 << columnBits;
   const rows = 1 << rowBits;
-  const sum: BlockSum = { total: 0, height: 0, moments: new Float64Array(n), low, high };
+  const sum: BlockSum = { total: 0, height: 0, moments: zeros(n), low, high };
   const weighing = weight && prepare(weight, low, reused || n > TILE_BITS);
 
   fillInner(model, tileBits, columns, rows);
@@ -89,7 +91,7 @@ function weighRow(
   { start, step, r, tabulated }: Weighing,
 ): number {
   // Staging the arguments shortens the chain of dependent operations, which is what limits the second loop.
-  const first = (row * columns) & (inner.length - 1);
+  const first = row * columns;
   const rowHeight = rowHeights[row];
   for (let column = 0; column < columns; column++) {
     heights[column] = inner[first + column] + columnHeights[column] + rowHeight;

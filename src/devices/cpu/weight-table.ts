@@ -1,8 +1,9 @@
-// The weight function as a table of cubics, about fifteen times as fast as Math.pow.
+// The weight function as a table of cubics, which is many times faster than computing the power.
 //
 // The argument's exponent and first mantissa bits pick a bin, so the relative error is the same in every
 // octave: near 1e-12 or below, and 1e-11 at the steepest exponents.
 
+import { staggered, storeCubic } from "../../math/tables.ts";
 import { argumentWithWeight, isNearBoltzmann, taylorRatio, weightAt } from "../../models/weight.ts";
 
 /** The table ends where weights fall below this: 2^64 such states add less than rounding to the peak's 1. */
@@ -12,7 +13,7 @@ export const NEGLIGIBLE = 1e-36;
 export const MAX_OCTAVES = 120;
 
 /** Four coefficients a bin, starting from the negligible end. Bin 0 stays zero, and serves all beyond it. */
-const cubics = new Float64Array(2 ** 18);
+const [a0, a1, a2, a3] = staggered(2 ** 18, 4);
 
 /** An argument's bin is ((its high word ^ flip) >> shift) − base. */
 export const layout = { r: NaN, flip: 0, shift: 0, base: 0 };
@@ -48,21 +49,19 @@ export function tabulate(r: number): void {
 function fitCubic(r: number, centre: number, half: number, bin: number): void {
   const value = weightAt(r, centre);
   const c1 = value && value * taylorRatio(r, centre, 0);
-  const quadratic = c1 && c1 * taylorRatio(r, centre, 1);
-  const c3 = quadratic && quadratic * taylorRatio(r, centre, 2);
+  const c2 = c1 && c1 * taylorRatio(r, centre, 1);
+  const c3 = c2 && c2 * taylorRatio(r, centre, 2);
   const c4 = c3 && c3 * taylorRatio(r, centre, 3);
   // Chebyshev economisation folds in the quartic term, which cuts the error eightfold.
-  const c2 = quadratic + c4 * half * half;
-  const c0 = value - (c4 * half * half * half * half) / 8;
-  // In powers of the argument itself, so that a lookup need not load the centre.
-  cubics[4 * bin] = c0 - centre * (c1 - centre * (c2 - centre * c3));
-  cubics[4 * bin + 1] = c1 - centre * (2 * c2 - 3 * centre * c3);
-  cubics[4 * bin + 2] = c2 - 3 * centre * c3;
-  cubics[4 * bin + 3] = c3;
+  const quartic = c4 * half * half;
+  storeCubic(a0, 4 * bin, centre, value - (quartic * half * half) / 8, c1, c2 + quartic, c3);
 }
 
-/** The weight at y. Masks stand in for a branch on the cut-off, which would be unpredictable, and for bounds checks. */
+/**
+ * The weight at y. The first mask stands in for a branch on the cut-off, which would be unpredictable.
+ * The second keeps the index in range during a pass that a wrong guess at the peak has made void.
+ */
 export const lookUp = (y: number, bin: number): number => {
   const at = ((bin & ~(bin >> 31)) << 2) & 0x3fffc;
-  return cubics[at] + y * cubics[at + 1] + y * y * (cubics[at + 2] + y * cubics[at + 3]);
+  return a0[at] + y * a1[at] + y * y * (a2[at] + y * a3[at]);
 };

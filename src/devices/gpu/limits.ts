@@ -33,9 +33,11 @@ export function cellLimit(cell: Cell): string | undefined {
     ensemble,
     law: { r, beta, floor, offset },
   } = cell;
-  const scale = Math.abs(beta) * typicalEnergy(ensemble);
-  if (!inRange(r, scale, 1 / scale, beta, 1 / beta, offset, floor ?? 1, 1 / (floor ?? 1)))
-    return OUT_OF_RANGE;
+  const energy = typicalEnergy(ensemble);
+  const scale = Math.abs(beta) * energy;
+  // At β = 0 every state has the same bracket, which then must not be tiny.
+  const smallest = beta === 0 ? (floor ?? 1 + r * offset) : Math.min(scale, floor ?? 1);
+  if (!inRange(r, energy, 1 / energy, scale, offset, floor ?? 1, 1 / smallest)) return OUT_OF_RANGE;
   const reach = Math.abs(r) * scale * Math.sqrt(ensemble.n);
   if (floor !== undefined && hasPole(r) && reach > 1e5 * floor) return NEAR_POLE;
   // Err divides by the true means, and with them their rounding.

@@ -15,8 +15,9 @@ export class Pace {
     const seconds = (now - Math.max(submittedAt, this.lastFinish)) / 1000;
     this.lastFinish = now;
     const affordable = (cost * TARGET_SECONDS) / Math.max(seconds, 1e-4);
-    // Growth is capped because results can arrive in a bunch. A small, quick submission is mostly latency.
-    if (seconds > TARGET_SECONDS) this.budget = affordable;
+    // Delays on the host look like a slow GPU, so shrinking has a limit. Results can arrive in a bunch, so
+    // growth has one too. A small, quick submission is mostly latency, and is no reason to shrink.
+    if (seconds > TARGET_SECONDS) this.budget = Math.max(affordable, CAUTIOUS / 8);
     else this.budget = Math.max(this.budget, Math.min(affordable, 4 * cost));
   }
 }

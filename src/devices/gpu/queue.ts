@@ -16,6 +16,9 @@ const MAX_WORKGROUPS = 65535;
 /** Words in any one buffer: half of WebGPU's default limit. */
 const MAX_WORDS = 2 ** 24;
 
+/** Enough to fill the largest card many times over, so more would only take memory. */
+const MAX_MODELS = 2 ** 18;
+
 /** Submissions to keep in flight, so that the GPU works while the host reads and prepares. */
 export const IN_FLIGHT = 3;
 
@@ -68,6 +71,7 @@ export class Queue {
   /** The number of models that the next submission of this program should hold. */
   capacity(program: Program): number {
     const limits = [
+      MAX_MODELS,
       this.prepare(program).pace.budget / program.cost,
       ...program.stages.map(({ workgroups }) => MAX_WORKGROUPS / workgroups),
       ...Object.values(program.words).map((words) => MAX_WORDS / words),

@@ -1,6 +1,13 @@
 // A sweep's cell, from the random draw to Err, in one submission for each batch of samples.
 
-import { OBSERVABLE_NAMES, needsWeights, sampleCost, type Cell, type Scores } from "../../methods/score.ts";
+import {
+  OBSERVABLE_NAMES,
+  hasZeroMeans,
+  needsWeights,
+  sampleCost,
+  type Cell,
+  type Scores,
+} from "../../methods/score.ts";
 import { COUPLINGS, FIELDS, typicalEnergy } from "../../models/ensemble.ts";
 import { inOrder, ranges } from "../batching.ts";
 import { NUDGE, methodStage } from "./approximate.ts";
@@ -61,9 +68,16 @@ function programFor(cell: Cell): Program {
 }
 
 /** The floats of a `Batch`. */
-function lawFloats({ ensemble: { mu, sd, fieldSd }, law: { r, beta, floor, offset } }: Cell): number[] {
+function lawFloats(cell: Cell): number[] {
+  const {
+    ensemble: { mu, sd, fieldSd },
+    law: { r, floor, offset },
+  } = cell;
+  // The terms carry β, so at β = 0 they would lose the energies. This β changes no weight in float32.
+  const beta = cell.law.beta || 1e-20 / typicalEnergy(cell.ensemble);
   const level = floor === undefined ? offset : r && (floor - 1) / r;
-  return [beta * mu, beta * sd, beta * fieldSd, beta, r, 1 - r, floor ?? 0, level, 1 + r * offset];
+  const law = [beta, r, 1 - r, floor ?? 0, level, 1 + r * offset];
+  return [beta * mu, beta * sd, beta * fieldSd, ...law, Number(hasZeroMeans(cell))];
 }
 
 export async function* sampleOnGpu(queue: Queue, cell: Cell, samples: number): AsyncGenerator<Scores> {
