@@ -1,8 +1,8 @@
 // A product distribution p₀ ∝ exp(Σ u_i x_i) on its way to a problem's answer, and the formulas that the
 // approximations share (docs/methods.md). Twin of shaders/methods/mean_field.wgsl.
 //
-// A thread works on one problem at a time, held in this module's constants: the compiler builds their
-// addresses into the loops, which then run twice as fast as on arrays reached through an object.
+// A thread works on one problem at a time, held in this module's constants. When a function takes them into
+// locals before its loops, the compiler builds in their addresses, and the loops run up to twice as fast.
 
 import { atanh, fillHyperbolicTables, logCosh, tanh } from "../math/hyperbolic.ts";
 import { fillStart } from "../math/random.ts";

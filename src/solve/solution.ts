@@ -23,6 +23,7 @@ export interface ExactSolution extends Common {
   logZ: number;
   /** Of H = −E, without β. `min` and `max` ignore the cut-off. */
   energy: { min: number; max: number; mean: number };
+  converged?: undefined;
 }
 
 export interface ApproximateSolution extends Common {
@@ -30,6 +31,8 @@ export interface ApproximateSolution extends Common {
   exact: false;
   /** Whether the method reached its own fixed point, which need not be near the true means. */
   converged: boolean;
+  logZ?: undefined;
+  energy?: undefined;
 }
 
 export type Solution = ExactSolution | ApproximateSolution;
