@@ -26,6 +26,7 @@ const PINNED = 1e150;
 /** Every formula has a limit at r = 0 and at t = 0, and is written to reach it from this close. */
 const NUDGE = 1e-100;
 
+/** The spare entries take the sums that `addPanel` makes past the last spin. */
 const vector = () => new Float64Array(MAX_SPINS + 4);
 
 export const arrays = {
