@@ -44,7 +44,7 @@ function refuseRepeatedKeys(json: string): void {
   }
 }
 
-/** The YAML parser reads about a megabyte a second. */
+/** The YAML parser is far slower than JSON.parse, so a large broken file must not reach it. */
 const MAX_YAML_MEGABYTES = 8;
 
 async function parseLines(all: string[]): Promise<Parsed[]> {

@@ -79,7 +79,7 @@ export function checkModel(file: unknown): CheckedModel {
 
 const isIndex = (value: unknown) => Number.isInteger(value) && (value as number) >= 0;
 
-/** Couplings are nearly all of a file, and a schema would copy each one and take ten times as long. */
+/** Couplings are nearly all of a file, and a schema would copy each one. */
 function checkCouplings(list: readonly unknown[]): readonly number[][] {
   const bad = list.findIndex(
     (item) =>

@@ -28,7 +28,7 @@ export function fillHyperbolicTables(): void {
 
 /** Within 2e-13. */
 export const tanh = (x: number): number => {
-  if (!(Math.abs(x) < REACH)) return x > 0 ? 1 : -1;
+  if (!(Math.abs(x) < REACH)) return Math.sign(x);
   const at = (x * POINTS_PER_UNIT + (REACH * POINTS_PER_UNIT + 0.5)) << 2;
   return a0[at] + x * a1[at] + x * x * (a2[at] + x * a3[at]);
 };

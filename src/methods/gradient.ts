@@ -1,6 +1,7 @@
 // Algorithm A: gradient descent on G (Eq. 8), as the paper runs it. Twin of shaders/methods/gradient.wgsl.
 
 import { tanh } from "../math/hyperbolic.ts";
+import { MAX_SPINS } from "../models/spin-model.ts";
 import type { Approximation } from "./approximation.ts";
 import { arrays, bracket, divergence, loaded, randomise } from "./mean-field.ts";
 
@@ -8,19 +9,27 @@ const STEP_SIZES = [1, 6, 11];
 const REPEATS = 5;
 const STEPS = 30;
 
-/** Sets m = tanh(t·u), and returns the entropy's part of the gradient, (tanh u − m)/r, in `pulls`. */
+/** The entropy's part of the gradient, (tanh u − m)/r. */
+const scratch = { pulls: new Float64Array(MAX_SPINS) };
+
+/** Sets m = tanh(t·u), and the pulls. */
 function findMeansAndPulls(): void {
-  const { u, m, eta: pulls } = arrays;
-  const n = loaded.n;
-  const r = +loaded.r;
-  const t = +loaded.t;
+  const { n, r, t } = loaded;
+  const { u, m } = arrays;
+  const { pulls } = scratch;
   const overR = 1 / r;
   if (Math.abs(r) > 0.01) {
-    for (let i = 0; i < n; i++) pulls[i] = (tanh(u[i]) - (m[i] = tanh(t * u[i]))) * overR;
-    return;
+    for (let i = 0; i < n; i++) {
+      m[i] = tanh(t * u[i]);
+      pulls[i] = (tanh(u[i]) - m[i]) * overR;
+    }
+  } else {
+    // The difference cancels, but it equals (1 − m·tanh u)·tanh(r·u).
+    for (let i = 0; i < n; i++) {
+      m[i] = tanh(t * u[i]);
+      pulls[i] = (1 - tanh(u[i]) * m[i]) * tanh(r * u[i]) * overR;
+    }
   }
-  // The difference cancels, but it equals (1 − m·tanh u)·tanh(r·u).
-  for (let i = 0; i < n; i++) pulls[i] = (1 - tanh(u[i]) * (m[i] = tanh(t * u[i]))) * tanh(r * u[i]) * overR;
 }
 
 export const gradient: Approximation = {
@@ -29,7 +38,8 @@ export const gradient: Approximation = {
   passes: REPEATS * STEP_SIZES.length * STEPS,
   run(run) {
     const { n, t } = loaded;
-    const { u, m, f, best, eta: pulls } = arrays;
+    const { u, m, f, best } = arrays;
+    const { pulls } = scratch;
     const stepSize = STEP_SIZES[run % STEP_SIZES.length];
     randomise(u, run, 0.1);
     for (let step = 0; step < STEPS; step++) {

@@ -15,13 +15,14 @@ export class Landscape {
   readonly heights: SpinModel;
   /** The change in E, with the sign of β, for one step in height. */
   readonly unit: number;
+  /** Σ|h| + Σ|J|. */
+  readonly magnitude: number;
   /** The highest state that the search found. */
   readonly best: Int8Array;
   /** The extreme heights known so far: a search's at first, and proven once an enumeration has settled. */
   top: number;
   bottom: number;
 
-  private readonly magnitude: number;
   /** E − unit·height at the top and the bottom, which undoes the rounding for those two states. */
   private readonly topShift: number;
   private readonly bottomShift: number;

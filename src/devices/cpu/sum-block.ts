@@ -52,7 +52,7 @@ function prepare(weight: Weight, low: number, worthTabulating: boolean): Weighin
 /** `reused` says that many more blocks with this r will follow, so even a tiny one may build the weight table. */
 export function sumBlock({ model, weight, low, high }: Block, reused = false): BlockSum {
   const { n } = model;
-  // Building `inner` costs as much as summing it twice, so a small model still gets several tiles.
+  // Building `inner` costs about as much as summing it, so a small model still gets several tiles.
   const tileBits = Math.min(n, Math.max(n - 3, 6), TILE_BITS);
   const columnBits = Math.min(tileBits, Math.max(tileBits - 2, 5), COLUMN_BITS);
   const rowBits = tileBits - columnBits;
@@ -100,7 +100,7 @@ function weighRow(
 
   let total = 0;
   let moment = 0;
-  // Two loops, because the mere presence of a call would halve the speed of the first.
+  // Two loops, because the mere presence of a call would slow the first.
   if (tabulated) {
     const { flip, shift, base } = layout;
     for (let column = 0; column < columns; column++) {

@@ -3,7 +3,6 @@
 import type { Landscape } from "../../methods/landscape.ts";
 import { hasZeroMeans, type Cell } from "../../methods/score.ts";
 import { typicalEnergy } from "../../models/ensemble.ts";
-import { magnitudeOf } from "../../models/spin-model.ts";
 import { MAX_KERNEL_SPINS } from "./shape.ts";
 
 const OUT_OF_RANGE = "its numbers are too large or too small for float32";
@@ -15,15 +14,24 @@ const inRange = (...values: number[]) => values.every((value) => Math.abs(value)
 /** Below α = −1 and above α = 1, rounding in a bracket is magnified as the bracket nears zero. */
 const hasPole = (r: number) => r < 0 || r > 1;
 
-export function enumerationLimit({ model, law: { r, beta, floor }, peak }: Landscape): string | undefined {
+export function enumerationLimit({
+  magnitude,
+  law: { r, beta, floor },
+  peak,
+}: Landscape): string | undefined {
   const smallest = r > 1 ? (floor ?? peak.bracket) : peak.bracket;
-  const range = Math.max(Math.abs(r), 1) * Math.abs(beta) * magnitudeOf(model);
+  const range = Math.max(Math.abs(r), 1) * Math.abs(beta) * magnitude;
   return inRange(r) && !(smallest > 0 && range > 1e30 * smallest) ? undefined : OUT_OF_RANGE;
 }
 
-export function approximationLimit({ model, law: { r, beta }, peak }: Landscape): string | undefined {
+export function approximationLimit({
+  model,
+  magnitude,
+  law: { r, beta },
+  peak,
+}: Landscape): string | undefined {
   if (model.n > MAX_KERNEL_SPINS) return `the GPU runs approximations on at most ${MAX_KERNEL_SPINS} spins`;
-  const scale = Math.abs(beta) * magnitudeOf(model);
+  const scale = Math.abs(beta) * magnitude;
   if (!inRange(r, scale, peak.bracket, 1 / peak.bracket)) return OUT_OF_RANGE;
   return Math.abs(r) * scale > 1e3 * peak.bracket ? NEAR_POLE : undefined;
 }
