@@ -8,7 +8,9 @@ export function at<T>(place: string | undefined, step: () => T): T {
   try {
     return step();
   } catch (error) {
-    if (place && error instanceof InputError) throw new InputError(`${place}: ${error.message}`);
-    throw error;
+    throw placed(place, error);
   }
 }
+
+export const placed = (place: string | undefined, error: unknown): unknown =>
+  place && error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;

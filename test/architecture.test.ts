@@ -11,6 +11,7 @@ const LAYERS = [
   "devices",
   "formats",
   "jobs",
+  "exact",
   "solve",
   "sweeps",
   "plots",

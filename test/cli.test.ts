@@ -85,7 +85,7 @@ it.each([
   ["solve -", `${text}\n{"fields": [1], "alpha": 5}`, /standard input, line 2: .*bracket/],
   ["solve -", '{"fields": [NaN]}', /fields\[0\] is "NaN"/],
   ["solve -", Buffer.from(`\uFEFF${text}`, "utf16le"), /save it as UTF-8/],
-  ["solve - --alpha 0,5", text, /alpha is "0,5"/],
+  ["solve - --offset 0,5", text, /offset is "0,5"/],
   ["solve - --backend tpu", text, /backend is "tpu"/],
   ["solve - --colour", text, /unknown option/],
   [

@@ -1,6 +1,7 @@
 import { InputError, parseDocuments, solve, solveBatch } from "alphafield";
 import { expect, it } from "vitest";
 import { expectClose } from "./support/backends.ts";
+import { glass } from "./support/models.ts";
 
 const pair = { fields: [0, 0], couplings: [[0, 1, 0.5]] };
 const line = JSON.stringify(pair);
@@ -70,7 +71,7 @@ it.each([
   [{ fields: ["0,5"] }, /^fields\[0\] is "0,5"/],
   [
     { ...pair, couplings: [[0, 2, 1]] },
-    /^couplings\[0\] names spin 2, but the model has 2 spins, counted from 0/,
+    /^couplings\[0\] names variable 2, but the model has 2 variables, counted from 0/,
   ],
   [
     {
@@ -82,7 +83,10 @@ it.each([
     },
     /^couplings\[1\] is \[-1, 0, 1\]/,
   ],
-  [{ ...pair, couplings: [[1, 1, 1]] }, /^couplings\[0\] couples spin 1 to itself: put a field in fields/],
+  [
+    { ...pair, couplings: [[1, 1, 1]] },
+    /^couplings\[0\] couples variable 1 to itself: put a field in fields/,
+  ],
   [{ ...pair, couplings: [[0, 1]] }, /^couplings\[0\].* must be /],
   [{ ...pair, couplings: [[0, 1, 1, 1]] }, /^couplings\[0\] is \[0, 1, 1, 1\], but must be \[i, j, J\]/],
   [{ ...pair, couplings: [[0, 1, NaN]] }, /^couplings\[0\] is \[0, 1, NaN\], but must be .* a finite number/],
@@ -94,11 +98,36 @@ it.each([
   [{ ...pair, floor: 2 }, /floor 2 is undefined at alpha = 1/],
   [{ ...pair, labels: ["a"] }, /1 labels for 2 fields/],
   [{ ...pair, labels: ["a", "a"] }, /labels\[1\] repeats "a"/],
-  [{ couplings: [[0, 1e9, 1]] }, /limit is 4096/],
-  [{ couplings: [[0, 64, 1]] }, /2\^65 states.*approximate method/],
-  [{ alpha: 0 }, /no spins/],
+  [{ couplings: [[0, 1e9, 1]] }, /limit is 1000000/],
+  [glass(65, 1), /2\^65 states.*approximate method/],
+  [{ cardinalities: [2, 0] }, /^cardinalities\[1\] is 0/],
+  [{ cardinalities: [2, 3], fields: [0, 0] }, /two states, but cardinalities\[1\] is 3/],
+  [{ cardinalities: [2], labels: ["a", "b"] }, /2 labels for 1 cardinalities/],
+  [{ cardinalities: [2], factors: [{ scope: [1], table: [0, 0] }] }, /^factors\[0\] names variable 1/],
+  [
+    { factors: [{ scope: [0, 0], table: [0, 0, 0, 0] }] },
+    /^factors\[0\].scope is \[0, 0\], but must be .* different/,
+  ],
+  [{ factors: [{ scope: [0, 1], table: [0, 0] }] }, /has 2 entries, but its scope has 4 states/],
+  [{ factors: [{ scope: [0], table: [0, "1"] }] }, /^factors\[0\].table\[1\] is the text "1"/],
+  [{ factors: [{ scope: [0], tabel: [0, 1] }] }, /unknown key "tabel"/],
+  [{ factors: [null] }, /^factors\[0\]/],
+  [{ factors: [{ scope: [0], table: [null, null] }] }, /^every state is forbidden/],
+  [{ ...pair, evidence: [[2, 1]] }, /names the variable 2, which is not among/],
+  [{ ...pair, evidence: { 0: 2 } }, /value 2, which must be -1 or 1/],
+  [
+    {
+      ...pair,
+      evidence: [
+        [0, 1],
+        [0, -1],
+      ],
+    },
+    /impossible.*two different values/,
+  ],
+  [{ alpha: 0 }, /no variables/],
   ["fields", /must be an object/],
-])("refuses the model %j", async (model, message) => {
+])("refuses model %# with its cause", async (model, message) => {
   const error = await solve(model).catch((error) => error);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);

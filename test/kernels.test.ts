@@ -3,17 +3,26 @@
 import { expect, it } from "vitest";
 import { chooseDevice } from "../src/devices/choose.ts";
 import { Pace } from "../src/devices/gpu/pace.ts";
+import { SpinEnumerator } from "../src/exact/enumerator.ts";
 import { checkModel } from "../src/formats/model-file.ts";
-import { enumerateAll } from "../src/jobs/enumerate.ts";
 import { Job } from "../src/jobs/job.ts";
-import { Enumeration } from "../src/methods/enumerate.ts";
-import { Landscape } from "../src/methods/landscape.ts";
+import { enumerateSpins } from "../src/jobs/passes.ts";
+import { spinLandscape } from "../src/methods/enumerate/landscape.ts";
+import { SpinPass } from "../src/methods/enumerate/spins.ts";
+import { meanEnergy } from "../src/methods/exact.ts";
+import { asSpinModel } from "../src/models/model.ts";
 import { lawOf } from "../src/models/law.ts";
 import { expectClose, expectSolution, onBothBackends, onGpu } from "./support/backends.ts";
 import { glass, solvedChain } from "./support/models.ts";
 import { oracle } from "./support/oracle.ts";
 
-const landscapeOf = (file) => new Landscape(checkModel(file).build(), lawOf(file));
+const landscapeOf = (file) => spinLandscape(asSpinModel(checkModel(file).model), lawOf(file));
+
+function resultOf(pass) {
+  const { peak, extremes, plain } = SpinEnumerator.answerFrom([pass]);
+  const energy = { ...extremes, mean: meanEnergy(pass.landscape.law, extremes, plain.drop) };
+  return { means: pass.means(), logZ: peak.logWeight + plain.logTotal, offset: peak.offset, energy };
+}
 
 onBothBackends("a wrong guess at the extremes", (backend, tolerance) => {
   it.each([
@@ -25,12 +34,12 @@ onBothBackends("a wrong guess at the extremes", (backend, tolerance) => {
     const model = { ...glass(15, 2), ...law };
     const landscape = landscapeOf(model);
     // As if the search had got only a quarter of the way to each.
-    landscape.top = Math.round(landscape.top / 4);
-    landscape.bottom = Math.round(landscape.bottom / 4);
+    landscape.terrain.top = Math.round(landscape.terrain.top / 4);
+    landscape.terrain.bottom = Math.round(landscape.terrain.bottom / 4);
     const job = new Job({ backend });
     await job.start({ cost: 0 });
-    const [pass] = await enumerateAll(job, [landscape], true);
-    expectSolution(pass.result(), oracle(model), tolerance);
+    const [pass] = await enumerateSpins(job, [new SpinPass(landscape, {})]);
+    expectSolution(resultOf(pass), oracle(model), tolerance);
   });
 });
 
@@ -38,11 +47,11 @@ onGpu("the block size of real hardware", () => {
   it("sums 2^30 states in one dispatch", async () => {
     const { model, means, logZ } = solvedChain(30, 2);
     const device = await chooseDevice("gpu", { cost: 0 }, () => {});
-    const pass = new Enumeration(landscapeOf(model), true);
+    const pass = new SpinPass(landscapeOf(model), {});
     for await (const [sum] of device.sum(pass.blocks(30))) pass.add(sum);
     expect(pass.settle()).toBe(true);
-    expectClose(pass.result().means, means, 1e-5);
-    expectClose(pass.result().logZ, logZ, 1e-5 * logZ);
+    expectClose(resultOf(pass).means, means, 1e-5);
+    expectClose(resultOf(pass).logZ, logZ, 1e-5 * logZ);
   });
 });
 

@@ -1,5 +1,5 @@
-// Every kernel works on a batch of models with N spins each, and they all share these bindings, which
-// src/devices/gpu/buffers.ts mirrors. A "plane" holds one value for each model, so that neighbouring threads
+// A kernel works on a batch of spin models of one size, or of parts of one factor model. All share these bindings,
+// which src/devices/gpu/buffers.ts mirrors. A "plane" holds one value for each model, so that neighbouring threads
 // read neighbouring addresses. A buffer that one kernel writes and others read has a name for each use.
 
 import package::common::energy::Energy;
@@ -34,6 +34,19 @@ struct Weighting {
   intercept: f32,
   low: f32,
   high: f32,
+  // States below this energy have no weight to speak of.
+  least: f32,
+}
+
+// A factor model's layout: see src/methods/enumerate/tiling.ts.
+struct Tiling {
+  sizes: vec4u,
+  ends: vec4u,
+  // Energies are measured from here. It is in two words, as energy.wgsl describes.
+  origin: vec2i,
+  // A counted state's bin is its energy's high word shifted by this much.
+  shift: u32,
+  bins: u32,
 }
 
 // A model as the approximations see it: B(m) = base + r·E(m). Neither r nor t = 1 − r is exactly zero.
@@ -47,8 +60,10 @@ struct Problem {
 }
 
 @group(0) @binding(0) var<uniform> batch: Batch;
+@group(0) @binding(0) var<uniform> tiling: Tiling;
 
 // A plane for each entry of the lower triangle, with the fields on its diagonal, then one for the constant.
+// For a factor model, its tables.
 @group(0) @binding(1) var<storage> terms: array<Energy>;
 @group(0) @binding(1) var<storage, read_write> termsOut: array<Energy>;
 
@@ -60,6 +75,7 @@ struct Problem {
 
 // What an enumeration kernel found in each part of each model: see enumerate/shape.wgsl.
 @group(0) @binding(4) var<storage, read_write> partials: array<vec4f>;
+@group(0) @binding(4) var<storage, read_write> partialFloats: array<f32>;
 
 // N planes of exact means, then the denominator of Err, which is zero for a sample that has none.
 @group(0) @binding(5) var<storage, read_write> truths: array<f32>;
@@ -70,8 +86,12 @@ struct Problem {
 // A plane for each observable and each method's Err, as bits, since WGSL has no dependable NaN.
 @group(0) @binding(7) var<storage, read_write> columns: array<u32>;
 
-// The number of invalid samples, then of unconverged ones for each method.
+// The number of invalid samples, then of unconverged ones for each method. Or the states in each bin.
 @group(0) @binding(8) var<storage, read_write> tallies: array<atomic<u32>>;
+
+// A tiling's `maps`, and for each part where each table starts.
+@group(0) @binding(9) var<storage> maps: array<u32>;
+@group(0) @binding(10) var<storage> partStarts: array<u32>;
 
 // The bits of a NaN, which the host reads as "no value".
 const MISSING = 0x7fc00000u;

@@ -30,3 +30,8 @@ fn toFloat(energy: Energy) -> f32 {
 fn toFloat(energy: Energy) -> f32 {
   return f32(energy.x + (energy.y >> 22)) + f32(energy.y & 0x3fffff) * 0x1p-22;
 }
+
+fn fromWords(words: vec2i) -> Energy {
+  @if(EXACT) return words;
+  @if(!EXACT) return f32(words.x) + f32(words.y) * 0x1p-22;
+}

@@ -3,8 +3,9 @@
 // A state's weight relative to the likeliest state's is (intercept + r·slope·d)₊^(1/r), for an energy d
 // measured from some origin. Near α = 1 the origin is the likeliest state, and the intercept 1.
 
+import constants::EXPONENT;
 import package::common::buffers::Weighting;
-import package::common::elementary::{LOG2E, log1pOver};
+import package::common::elementary::{LN2, LOG2E, log1pOver};
 
 @if(BOLTZMANN)
 fn weight(w: Weighting, d: f32) -> f32 {
@@ -19,10 +20,36 @@ fn weight(w: Weighting, d: f32) -> f32 {
   return exp2(LOG2E * x * log1pOver(z));
 }
 
-@if(!NEAR_BOLTZMANN)
+// By repeated squaring, which the compiler unrolls.
+@if(WHOLE)
+fn weight(w: Weighting, d: f32) -> f32 {
+  var base = fma(w.r * w.slope, d, w.intercept);
+  @if(CUT_OFF) {
+    if base <= 0 {
+      return 0;
+    }
+  }
+  if EXPONENT < 0 {
+    base = 1 / base;
+  }
+  var power = 1.0;
+  for (var bits = u32(abs(EXPONENT)); bits > 0; bits /= 2) {
+    power *= select(1, base, bits % 2 == 1);
+    base *= base;
+  }
+  return power;
+}
+
+@if(!NEAR_BOLTZMANN && !WHOLE)
 fn weight(w: Weighting, d: f32) -> f32 {
   let ratio = fma(w.r * w.slope, d, w.intercept);
   let power = exp2(1 / w.r * log2(ratio));
   @if(CUT_OFF) return select(0, power, ratio > 0);
   @if(!CUT_OFF) return power;
+}
+
+// A state's terms of Σ w and Σ w·d, and with THERMAL of Σ w·d² and Σ w·log w.
+fn totalsOf(weight: f32, d: f32) -> vec4f {
+  @if(THERMAL) return weight * vec4f(1, d, d * d, LN2 * log2(max(weight, 1e-37)));
+  @if(!THERMAL) return vec4f(weight, weight * d, 0, 0);
 }

@@ -1,7 +1,7 @@
 // The first pass of a sweep: each part's lowest and highest energy, and the row that holds the highest.
 
 import constants::{COLUMN_BITS, THREADS};
-import package::enumerate::reduce::{LOCATE_MAX, reduce};
+import package::common::reduce::{LOCATE_MAX, reduce};
 import package::enumerate::shape::{ROWS, STEPS, recordOf, seatOf, tileState};
 import package::enumerate::tile::{fillInner, loadTile, rowExtremes};
 import package::common::buffers::partials;
@@ -25,7 +25,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   }
 
   // The row's first state travels in two halves, each exact as a float.
-  let record = reduce(seat, vec4f(f32(bestRow >> 16), f32(bestRow & 0xffff), extremes), LOCATE_MAX);
+  let record = reduce(thread, vec4f(f32(bestRow >> 16), f32(bestRow & 0xffff), extremes), LOCATE_MAX);
   if seat.lane == 0 && !seat.spare {
     partials[recordOf(seat.model, seat.part)] = record;
   }

@@ -6,7 +6,7 @@
 // Small models have few lanes, and then several of them share a workgroup. src/devices/gpu/shape.ts
 // chooses the numbers of bits.
 
-import constants::{N, COLUMN_BITS, ROW_BITS, STEP_BITS, LANE_BITS, PART_BITS, THREADS};
+import constants::{N, COLUMN_BITS, ROW_BITS, STEP_BITS, LANE_BITS, PART_BITS, RECORD, THREADS};
 import package::common::buffers::batch;
 
 const TILE_BITS = COLUMN_BITS + ROW_BITS;
@@ -17,8 +17,14 @@ const LANES = 1u << LANE_BITS;
 const PARTS = 1u << PART_BITS;
 const SLOTS = THREADS / LANES;
 
-// A part's record in `partials`: two sums, minus its lowest energy and its highest, then Σ w·x_i in fours.
-const RECORD = 1 + (N + 3) / 4;
+// A part's record is RECORD entries of `partials`. The first holds Σ w, Σ w·d, minus its lowest energy and its highest.
+// Then come Σ w·x_i in fours, with PAIRED Σ w·x_i·x_j in fours, and with THERMAL all four totals.
+const MOMENT_QUADS = (N + 3) / 4;
+
+// For j < i.
+fn pairIndex(i: u32, j: u32) -> u32 {
+  return i * (i + 1) / 2 - i + j;
+}
 
 // A thread's place in the work.
 struct Seat {

@@ -1,8 +1,8 @@
 // A state's energy is inner[row][column] + tile.columns[column] + rowEnergy(tile, row). `inner` holds the
-// terms among a tile's own spins and is the same for every tile of a model; the other two come from the
-// fields that the outer spins put on them. So a state costs two additions.
+// couplings among a tile's own spins and is the same for every tile of a model; the other two come from the
+// fields on them, their own and the outer spins'. So a state costs two additions.
 
-import constants::{N, COLUMN_BITS, ROW_BITS, LANE_BITS};
+import constants::{N, COLUMN_BITS, ROW_BITS, LANE_BITS, FIELD_BITS};
 import package::enumerate::shape::{Seat, COLUMNS, ROWS, SLOTS, TILE_BITS};
 import package::common::buffers::{batch, term};
 import package::common::energy::{Energy, HUGE, timesSpin, toFloat};
@@ -15,12 +15,17 @@ struct Inner {
 
 var<workgroup> inner: array<Inner, SLOTS>;
 
+// What the spins from FIELD_BITS on do to those before.
+struct Outer {
+  // One spare entry, since an array cannot be empty.
+  fields: array<Energy, FIELD_BITS + 1>,
+  // Their own energy, with the constant.
+  energy: Energy,
+}
+
 struct Tile {
   columns: array<Energy, COLUMNS>,
-  // The outer spins' fields on the tile's own. One spare entry, since an array cannot be empty.
-  fields: array<Energy, TILE_BITS + 1>,
-  // The energy of the outer spins alone, with the constant.
-  outer: Energy,
+  outer: Outer,
 }
 
 // Each lane fills the entries of `inner` whose upper bits are its number.
@@ -31,7 +36,7 @@ fn fillInner(seat: Seat) {
   let first = seat.lane * SHARE;
   var share: array<Energy, SHARE>;
   for (var i = SHARE_BITS; i < TILE_BITS; i++) {
-    var field = term(seat.model, i, i);
+    var field = Energy();
     for (var j = SHARE_BITS; j < TILE_BITS; j++) {
       if j < i {
         field += timesSpin(term(seat.model, i, j), first, j);
@@ -41,7 +46,7 @@ fn fillInner(seat: Seat) {
   }
   // Adding one spin at a time doubles the entries. Constant bounds let the compiler unroll it all.
   for (var i = 0u; i < SHARE_BITS; i++) {
-    var field = term(seat.model, i, i);
+    var field = Energy();
     for (var j = SHARE_BITS; j < TILE_BITS; j++) {
       field += timesSpin(term(seat.model, j, i), first, j);
     }
@@ -64,23 +69,43 @@ fn fillInner(seat: Seat) {
   workgroupBarrier();
 }
 
-fn loadTile(model: u32, state: u32) -> Tile {
-  var tile: Tile;
+// A bound on the entries of `inner`.
+fn innerReach(model: u32) -> f32 {
+  var reach = 0.0;
+  for (var i = 0u; i < TILE_BITS; i++) {
+    for (var j = 0u; j < i; j++) {
+      reach += abs(toFloat(term(model, i, j)));
+    }
+  }
+  return reach;
+}
+
+fn loadOuter(model: u32, state: u32) -> Outer {
+  var outer: Outer;
+  for (var j = 0u; j < FIELD_BITS; j++) {
+    outer.fields[j] = term(model, j, j);
+  }
   // The run-time bound keeps this loop rolled. Unrolled, it takes the registers that the columns need.
-  for (var i = TILE_BITS; i < batch.n; i++) {
-    for (var j = 0u; j < TILE_BITS; j++) {
-      tile.fields[j] += timesSpin(term(model, i, j), state, i);
+  for (var i = FIELD_BITS; i < batch.n; i++) {
+    for (var j = 0u; j < FIELD_BITS; j++) {
+      outer.fields[j] += timesSpin(term(model, i, j), state, i);
     }
     var field = term(model, i, i);
-    for (var j = TILE_BITS; j < i; j++) {
+    for (var j = FIELD_BITS; j < i; j++) {
       field += timesSpin(term(model, i, j), state, j);
     }
-    tile.outer += timesSpin(field, state, i);
+    outer.energy += timesSpin(field, state, i);
   }
-  tile.outer += term(model, N, 0);
+  outer.energy += term(model, N, 0);
+  return outer;
+}
+
+fn loadTile(model: u32, state: u32) -> Tile {
+  var tile: Tile;
+  tile.outer = loadOuter(model, state);
   for (var column = 0u; column < COLUMNS; column++) {
     for (var j = 0u; j < COLUMN_BITS; j++) {
-      tile.columns[column] += timesSpin(tile.fields[j], column, j);
+      tile.columns[column] += timesSpin(tile.outer.fields[j], column, j);
     }
   }
   return tile;
@@ -89,9 +114,9 @@ fn loadTile(model: u32, state: u32) -> Tile {
 fn rowEnergy(tile: ptr<function, Tile>, row: u32) -> Energy {
   var energy = Energy();
   for (var j = 0u; j < ROW_BITS; j++) {
-    energy += timesSpin(tile.fields[COLUMN_BITS + j], row, j);
+    energy += timesSpin(tile.outer.fields[COLUMN_BITS + j], row, j);
   }
-  return energy + tile.outer;
+  return energy + tile.outer.energy;
 }
 
 // Both passes call this, so that they agree on every energy to the last bit.

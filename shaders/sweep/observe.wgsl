@@ -1,7 +1,7 @@
 // Adds up each sample's parts, and records its exact means and observables. Twin of src/methods/score.ts.
 
 import constants::{N, THREADS, OBSERVABLES, OBSERVABLE_CODES};
-import package::enumerate::shape::{PARTS, RECORD, recordOf};
+import package::enumerate::shape::{MOMENT_QUADS, PARTS, recordOf};
 import package::common::buffers::{MISSING, at, batch, columns, partials, tallies, truths, weightings};
 import package::sweep::peak::peakOf;
 
@@ -25,7 +25,7 @@ fn sumParts(model: u32, quad: u32) -> vec4f {
 fn recordMeans(model: u32, total: f32) -> f32 {
   let zeroMeans = batch.zeroMeans > 0;
   var size = 0.0;
-  for (var quad = 0u; quad + 1 < RECORD; quad++) {
+  for (var quad = 0u; quad < MOMENT_QUADS; quad++) {
     let means = select(sumParts(model, 1 + quad) / total, vec4f(), zeroMeans);
     for (var k = 0u; k < 4; k++) {
       if 4 * quad + k < N {

@@ -1,7 +1,7 @@
 // From each sample's extremes, works out its weight function and its problem for the approximations.
 
 import constants::{COLUMN_BITS, NUDGE, THREADS};
-import package::enumerate::reduce::{LOCATE_MAX, combine};
+import package::common::reduce::{LOCATE_MAX, combine};
 import package::enumerate::shape::{COLUMNS, PARTS, recordOf};
 import package::common::buffers::{Problem, Weighting, batch, partials, problemsOut, term, weightingsOut};
 import package::common::energy::{HUGE, spin};
@@ -40,7 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let low = -found.z;
   let high = found.w;
   let peak = peakOf(low, high);
-  weightingsOut[model] = Weighting(batch.r, select(0, 1 / peak.bracket, peak.bracket > 0), 1, low, high);
+  weightingsOut[model] = Weighting(batch.r, select(0, 1 / peak.bracket, peak.bracket > 0), 1, low, high, -HUGE);
 
   var best = (u32(found.x) << 16) | u32(found.y);
   // The approximations look at it only after leaving the support.

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
+import { access, constants, stat } from "node:fs/promises";
+import { dirname, extname } from "node:path";
 import { InputError } from "../errors.ts";
-import { parseDocuments } from "../formats/documents.ts";
 
 /** Half of the longest string that Node can hold. */
 const MAX_MEGABYTES = 256;
@@ -9,12 +10,13 @@ const REASONS: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
-  ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text; save it as UTF-8",
 };
 
-export const reasonFor = ({ code = "", message }: NodeJS.ErrnoException): string => REASONS[code] ?? message;
+const reasonFor = ({ code = "", message }: NodeJS.ErrnoException): string => REASONS[code] ?? message;
 
-async function readText(path: string): Promise<string> {
+export const nameOf = (path: string): string => (path === "-" ? "standard input" : path);
+
+async function readBytes(path: string): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of path === "-"
@@ -24,16 +26,39 @@ async function readText(path: string): Promise<string> {
     if ((bytes += chunk.length) > MAX_MEGABYTES * 2 ** 20)
       throw new InputError(`it is over ${MAX_MEGABYTES} MB; split it`);
   }
-  return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }
 
-/** The documents in a file, or on standard input for "-". Each one's place includes the file's name. */
-export async function readDocuments(path: string): Promise<{ value: unknown; place: string }[]> {
-  const name = path === "-" ? "standard input" : path;
-  const documents = await readText(path)
-    .then(parseDocuments)
+/** Reads a file, or standard input for "-". Any complaint names it. */
+export function readWith<Result>(
+  path: string,
+  parse: (bytes: Uint8Array) => Promise<Result>,
+): Promise<Result> {
+  return readBytes(path)
+    .then(parse)
     .catch((error: Error) => {
-      throw new InputError(`${name}: ${reasonFor(error)}`);
+      throw new InputError(`${nameOf(path)}: ${reasonFor(error)}`);
     });
-  return documents.map(({ value, place }) => ({ value, place: place ? `${name}, ${place}` : name }));
+}
+
+/** Finds out before the work whether its result can be written, and that it will not replace one of the `others`. */
+export async function checkWritable(path: string, others: (string | undefined)[] = []): Promise<void> {
+  const find = (each: string | undefined) => stat(each ?? "").catch(() => undefined);
+  const found = await find(path);
+  const refuse = (reason: string) => new InputError(`cannot write ${path}: ${reason}`);
+  if (found?.isDirectory()) throw refuse(REASONS.EISDIR);
+  for (const other of others) {
+    const rival = await find(other);
+    if (other === path || (found && rival?.dev === found.dev && rival.ino === found.ino))
+      throw refuse("the command also uses that file for something else");
+  }
+  await access(found ? path : dirname(path), constants.W_OK).catch((error: Error) => {
+    throw refuse(reasonFor(error));
+  });
+}
+
+export function checkFigurePath(path: string): Promise<void> {
+  if (extname(path).toLowerCase() !== ".svg")
+    throw new InputError(`the figure is SVG, so ${path} must end in .svg`);
+  return checkWritable(path);
 }

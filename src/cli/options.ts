@@ -2,11 +2,13 @@
 
 import type { Command } from "commander";
 import { InputError } from "../errors.ts";
+import { parseDocuments } from "../formats/documents.ts";
 import { parseNumber } from "../formats/numbers.ts";
+import { textOf } from "../formats/read.ts";
 import { APPROXIMATION_NAMES } from "../methods/approximations.ts";
 import { OBSERVABLE_NAMES } from "../methods/score.ts";
 import { isPreset, type Preset, type SweepSpec } from "../sweeps/spec.ts";
-import { readDocuments } from "./files.ts";
+import { readWith } from "./files.ts";
 
 export const withLevel = (command: Command): Command =>
   command
@@ -39,7 +41,7 @@ export const withEnsemble = (command: Command): Command =>
 export async function readSpec(argument: string | undefined): Promise<SweepSpec | Preset> {
   if (argument === undefined) return {};
   if (isPreset(argument)) return argument;
-  const documents = await readDocuments(argument);
+  const documents = await readWith(argument, (bytes) => parseDocuments(textOf(bytes)));
   if (documents.length > 1)
     throw new InputError(`${argument} holds ${documents.length} specs, but a sweep takes one`);
   return documents[0].value as SweepSpec;

@@ -1,37 +1,80 @@
 import type { Command } from "commander";
-import type { ModelFile } from "../formats/model-file.ts";
+import { writeFile } from "node:fs/promises";
+import { InputError } from "../errors.ts";
 import { parseNumber } from "../formats/numbers.ts";
-import { METHODS, solveBatch, type SolveOptions } from "../solve/solve.ts";
-import { readDocuments } from "./files.ts";
+import { toMar, toPr } from "../formats/uai-results.ts";
+import { APPROXIMATION_NAMES } from "../methods/approximations.ts";
+import { EXTRAS } from "../solve/extras.ts";
+import { METHODS, solveBatch, type BatchOptions } from "../solve/solve.ts";
+import { writeFigure } from "./figures.ts";
+import { checkFigurePath, checkWritable } from "./files.ts";
+import { loadModels, withModel, type ModelFlags } from "./models.ts";
 import { withComputing, withLevel } from "./options.ts";
-import { solutionTable } from "./tables.ts";
+import { solutionTable } from "./solution-table.ts";
 import { print, printable, watch } from "./terminal.ts";
+
+interface Flags extends Omit<BatchOptions, "evidence">, ModelFlags {
+  json?: boolean;
+  plot?: string;
+  mar?: string;
+  pr?: string;
+}
 
 export function addSolve(program: Command): void {
   const command = program
     .command("solve")
-    .description("the means, logZ and energies of a spin model; options override the file")
-    .argument("<model>", "a JSON or YAML file, JSON Lines for a batch, or - for standard input")
+    .description("the marginals, logZ and energies of a model; options override the file")
     .option("--method <name>", `${METHODS.join(", ")} (default auto)`)
-    .option("--alpha <number>", "α (default 1, Boltzmann)", parseNumber)
-    .option("--q <number>", "Tsallis's q = (1 + α)/2, in place of --alpha", parseNumber)
-    .option("--beta <number>", "inverse temperature (default 1)", parseNumber);
+    .option("--alpha <axis>", "α (default 1, Boltzmann); an axis is a value, a list a,b,c or from:to:step")
+    .option("--q <axis>", "Tsallis's q = (1 + α)/2, in place of --alpha")
+    .option("--beta <axis>", "inverse temperature (default 1)");
 
-  withComputing(withLevel(command)).action(
-    async (path: string, { json, ...options }: SolveOptions & { json?: boolean }) => {
-      const documents = await readDocuments(path);
-      const models = documents.map(({ value }) => value as ModelFile);
-      const places = documents.map(({ place }) => place);
-      const solutions = await watch((hooks) => solveBatch(models, { ...options, ...hooks, places }));
+  withComputing(withModel(withLevel(command)))
+    .option("--with <list>", `more to report: ${EXTRAS.join(", ")}`)
+    .option(
+      "--states <count>",
+      "report this many of the lowest states, and the number of ground states",
+      parseNumber,
+    )
+    .option("--plot <file>", "draw the curves against α or β, and any density of states, as SVG")
+    .option("--mar <file>", "write the marginals in UAI's .MAR format")
+    .option("--pr <file>", "write log₁₀ Z in UAI's .PR format")
+    .action(solveFile);
+}
 
-      function* lines() {
-        for (const [k, solution] of solutions.entries()) {
-          if (json) yield JSON.stringify(solution);
-          else if (solutions.length === 1) yield* solutionTable(solution);
-          else yield* [`model   ${printable(places[k])}`, ...solutionTable(solution), ""];
-        }
+async function solveFile(path: string, { json, plot, mar, pr, ...flags }: Flags): Promise<void> {
+  const { readings, rest: options } = await loadModels(path, flags);
+  if (plot) await checkFigurePath(plot);
+  if (plot && readings.length > 1)
+    throw new InputError(`--plot draws one model, but there are ${readings.length}`);
+  if (mar) await checkWritable(mar, [path, flags.evidence, pr, plot]);
+  if (pr) await checkWritable(pr, [path, flags.evidence, plot]);
+  if (pr && APPROXIMATION_NAMES.some((name) => name === options.method))
+    throw new InputError("--pr needs an exact method");
+
+  const models = readings.map(({ model }) => model);
+  const places = readings.map(({ place }) => place);
+  const solutions = await watch((hooks) => solveBatch(models, { ...options, ...hooks, places }));
+
+  function* lines() {
+    for (const [k, solution] of solutions.entries()) {
+      const { place, remarks, maximized } = readings[Math.floor((k * readings.length) / solutions.length)];
+      solution.warnings.unshift(...remarks);
+      if (json) {
+        yield JSON.stringify(solution);
+        continue;
       }
-      await print(lines());
-    },
-  );
+      if (readings.length > 1) yield `model   ${printable(place)}`;
+      yield* solutionTable(solution, maximized);
+      if (solutions.length > 1) yield "";
+    }
+  }
+  // The files go first, since a reader such as `head` may end the process. The numbers still go out if they fail.
+  try {
+    if (mar) await writeFile(mar, toMar(solutions));
+    if (pr) await writeFile(pr, toPr(solutions));
+  } finally {
+    await print(lines());
+  }
+  if (plot) await writeFigure(plot, (plots, document) => plots.plotSolutions(solutions, document), !json);
 }

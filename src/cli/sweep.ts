@@ -1,12 +1,10 @@
 import type { Command } from "commander";
-import { access, constants, writeFile } from "node:fs/promises";
-import { dirname, extname } from "node:path";
-import { InputError } from "../errors.ts";
 import { isPreset } from "../sweeps/spec.ts";
-import { sweep, type SweepOptions, type SweepResult } from "../sweeps/sweep.ts";
-import { reasonFor } from "./files.ts";
+import { sweep, type SweepOptions } from "../sweeps/sweep.ts";
+import { writeFigure } from "./figures.ts";
+import { checkFigurePath } from "./files.ts";
 import { readSpec, withComputing, withEnsemble } from "./options.ts";
-import { sweepTable } from "./tables.ts";
+import { sweepTable } from "./sweep-table.ts";
 import { print, watch } from "./terminal.ts";
 
 interface Flags extends SweepOptions {
@@ -28,20 +26,6 @@ export function addSweep(program: Command): void {
       // The numbers go out first, so that no trouble with the figure can lose them.
       await print(json ? [JSON.stringify(result)] : sweepTable(result));
       const figure = plot ?? (isPreset(argument) && `${argument}.svg`);
-      if (figure) await writeFigure(figure, result, !json);
+      if (figure) await writeFigure(figure, (plots, document) => plots.plotSweep(result, document), !json);
     });
-}
-
-async function checkFigurePath(path: string): Promise<void> {
-  if (extname(path).toLowerCase() !== ".svg")
-    throw new InputError(`the figure is SVG, so ${path} must end in .svg`);
-  await access(dirname(path), constants.W_OK).catch((error: Error) => {
-    throw new InputError(`cannot write ${path}: ${reasonFor(error)}`);
-  });
-}
-
-async function writeFigure(path: string, result: SweepResult, announce: boolean): Promise<void> {
-  const [{ plotSweep }, { parseHTML }] = await Promise.all([import("../plots/index.ts"), import("linkedom")]);
-  await writeFile(path, `${plotSweep(result, parseHTML("<html></html>").document).outerHTML}\n`);
-  if (announce) await print(["", `The figure is in ${path}`]);
 }

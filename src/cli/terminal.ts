@@ -2,12 +2,16 @@
 
 import type { SingleBar } from "cli-progress";
 import { once } from "node:events";
+import type { Label } from "../formats/model-file.ts";
 import { describeDuration } from "../jobs/duration.ts";
 import type { JobOptions } from "../jobs/job.ts";
 
 /** Text from a file must not be able to steer the terminal. */
 export const printable = (text: string): string =>
   text.replaceAll(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
+
+export const labelText = (label: Label): string =>
+  printable(typeof label === "string" ? label : JSON.stringify(label));
 
 export function remark(text: string): void {
   process.stderr.write(`${printable(text)}\n`);

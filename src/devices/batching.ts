@@ -19,13 +19,13 @@ export async function* inOrder<Task, Result>(
 export function* batches<Item>(
   items: Iterable<Item>,
   room: (first: Item) => number,
-  kindOf: (item: Item) => unknown,
+  kindOf?: (item: Item) => unknown,
 ): Generator<Item[]> {
   let batch: Item[] = [];
   let limit = 0;
   let batchKind: unknown;
   for (const item of items) {
-    const kind = kindOf(item);
+    const kind = kindOf?.(item);
     if (batch.length >= limit || kind !== batchKind) {
       if (batch.length > 0) yield batch;
       [batch, limit, batchKind] = [[], room(item), kind];
@@ -47,4 +47,15 @@ export function* ranges(total: number, size: () => number): Generator<Range> {
     yield { first, count };
     first += count;
   }
+}
+
+export function* mapEach<Item, Result>(
+  items: Iterable<Item>,
+  change: (item: Item) => Result,
+): Generator<Result> {
+  for (const item of items) yield change(item);
+}
+
+export function* upTo(end: number): Generator<number> {
+  for (let k = 0; k < end; k++) yield k;
 }

@@ -13,6 +13,9 @@ export type Backend = "auto" | "gpu" | "cpu";
 const GPU_START = 1;
 const GPU_ROUND_TRIP = 0.002;
 
+/** Enumerated states a second: a guess between a laptop's GPU and a large card. */
+const CARD_RATE = 3e11;
+
 let opened: Promise<GpuDevice | undefined> = Promise.resolve(undefined);
 let warm = false;
 
@@ -38,6 +41,12 @@ export function openGpu(allowSoftware: boolean): Promise<GpuDevice | Absence> {
     () => undefined,
   );
   return outcome;
+}
+
+/** Roughly how many times faster than the CPU this backend will enumerate. May open the GPU. */
+export async function speedUp(backend: Backend): Promise<number> {
+  const gpu = backend === "cpu" ? undefined : await openGpu(backend === "gpu");
+  return gpu && !("problem" in gpu) && !gpu.software ? Math.max(CARD_RATE / (CORE_RATE * cores()), 1) : 1;
 }
 
 export interface Workload {

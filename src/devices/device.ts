@@ -1,5 +1,7 @@
 import type { ApproximationName } from "../methods/approximations.ts";
-import type { Block, BlockSum } from "../methods/enumerate.ts";
+import type { Bins, Counts, PartSum, PartsWeighing } from "../methods/enumerate/factors.ts";
+import type { Block, BlockSum } from "../methods/enumerate/spins.ts";
+import type { Axes, Tiling } from "../methods/enumerate/tiling.ts";
 import type { Estimate } from "../methods/approximation.ts";
 import type { Problem } from "../methods/mean-field.ts";
 import type { Cell, Scores } from "../methods/score.ts";
@@ -15,7 +17,11 @@ export interface Device {
   blockSpins: number;
   /** The most spins in a cell given to `sample`. */
   sampleSpins: number;
+  /** The most states along each axis of a tiling. */
+  axes: Axes<number>;
   sum(blocks: Iterable<Block>): AsyncIterable<BlockSum[]>;
+  sumParts(tiling: Tiling, weighing: PartsWeighing, parts: Iterable<number>): AsyncIterable<PartSum[]>;
+  countParts(tiling: Tiling, bins: Bins, parts: Iterable<number>): AsyncIterable<Counts>;
   approximate(method: ApproximationName, problems: Iterable<Problem>): AsyncIterable<Estimate[]>;
   /** Each batch of scores is valid only until the next is requested. */
   sample(cell: Cell, samples: number): AsyncIterable<Scores>;

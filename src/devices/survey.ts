@@ -1,6 +1,6 @@
 import { HOW_TO_GET_A_GPU } from "#platform";
 import { openGpu } from "./choose.ts";
-import { cpuDevice } from "./cpu/cpu.ts";
+import { cpuLabel } from "./cpu/cpu.ts";
 import type { Absence } from "./platform/platform.ts";
 
 export interface Survey {
@@ -13,7 +13,7 @@ export interface Survey {
 export async function devices(): Promise<Survey> {
   const gpu = await openGpu(true);
   return {
-    cpu: { name: cpuDevice(0).name },
+    cpu: { name: cpuLabel() },
     gpu:
       "problem" in gpu
         ? { available: false, ...gpu }

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
-import { parseNumber } from "./numbers.ts";
+import { parseAxis, parseNumber } from "./numbers.ts";
 
 /** Products and sums of such numbers stay finite. */
 const LARGEST = 1e100;
@@ -23,7 +23,7 @@ function spell(value: unknown, nested = false): string {
   return value === null || typeof value === "boolean" ? String(value) : "an object";
 }
 
-function show(value: unknown): string {
+export function show(value: unknown): string {
   const text = spell(value);
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
@@ -55,6 +55,28 @@ export const whole = (least: number, most = Number.MAX_SAFE_INTEGER) =>
 export const oneOf = <const Name extends string>(names: readonly Name[]) =>
   z.enum(names, must(`one of ${names.join(", ")}`));
 
+/** A value, a list, or text of the form "a,b,c" or "from:to:step", which includes both ends. */
+export type Axis = number | readonly number[] | string;
+
+const MAX_RANGE = 100_000;
+
+export const axis = (value: z.ZodMiniType<number>) =>
+  z.pipe(
+    z.transform((given) =>
+      typeof given === "string" ? parseAxis(given, MAX_RANGE) : Array.isArray(given) ? given : [given],
+    ),
+    z.array(value).check(z.minLength(1, must("a list with at least one value"))),
+  );
+
+/** A list of names, or text with commas between them. */
+export const names = <Name extends string>(known: readonly Name[]) =>
+  z.pipe(
+    z.transform((given) =>
+      typeof given === "string" ? (given.match(/[^\s,]+/g) ?? []).filter((name) => name !== "none") : given,
+    ),
+    z.array(oneOf(known), must(`a list of names among ${known.join(", ")}`)),
+  );
+
 /** An object whose keys are all optional, and that has no others. */
 export function record<Shape extends z.core.$ZodShape>(shape: Shape) {
   const keys = Object.keys(shape).join(", ");
@@ -77,7 +99,9 @@ export function validate<Schema extends z.ZodMiniType>(
   const outcome = z.safeParse(schema, value);
   if (outcome.success) return outcome.data;
   const [{ path, message }] = outcome.error.issues;
-  const place = path.map((key, depth) => (depth > 0 ? `[${String(key)}]` : String(key))).join("");
+  const place = path
+    .map((key, depth) => (typeof key === "number" ? `[${key}]` : `${depth > 0 ? "." : ""}${String(key)}`))
+    .join("");
   throw new InputError(`${place || subject} ${message}`);
 }
 

@@ -1,8 +1,8 @@
 // How long a job will take.
 
 import type { Device } from "../devices/device.ts";
-import { Enumeration } from "../methods/enumerate.ts";
-import { Landscape } from "../methods/landscape.ts";
+import { spinLandscape } from "../methods/enumerate/landscape.ts";
+import { SpinPass } from "../methods/enumerate/spins.ts";
 import { drawModel } from "../models/ensemble.ts";
 import { lawOf } from "../models/law.ts";
 
@@ -15,7 +15,7 @@ const TRIAL_MS = 250;
 /** Enumerated states a second, from the start of an enumeration too large to finish. */
 async function measureRate(device: Device): Promise<number> {
   const model = drawModel({ n: 44, mu: 0, sd: 0.15, fieldSd: 1, seed: 0 }, 0);
-  const pass = new Enumeration(new Landscape(model, lawOf({ alpha: 0.3, floor: 1 })), true);
+  const pass = new SpinPass(spinLandscape(model, lawOf({ alpha: 0.3, floor: 1 })), {});
   let firstAt: number | undefined;
   let mark: number | undefined;
   let states = 0;

@@ -36,10 +36,14 @@ export class Job {
     options.signal?.throwIfAborted();
   }
 
-  /** Picks the device, and says how long a long job will take. With `cure`, one of over a day is refused. */
+  get backend(): Backend {
+    return this.options.backend ?? "auto";
+  }
+
+  /** Picks the device for the next stage, and says how long a long one will take. With `cure`, one of over a day is refused. */
   async start(workload: Workload, cure?: string): Promise<void> {
-    this.total = workload.cost;
-    this.device = await chooseDevice(this.options.backend ?? "auto", workload, (remark) => this.warn(remark));
+    this.total += workload.cost;
+    this.device = await chooseDevice(this.backend, workload, (remark) => this.warn(remark));
     const seconds = await estimateSeconds(this.device, workload.cost);
     const duration = `about ${describeDuration(seconds)} on ${this.device.name}`;
     if (cure && seconds > DAY) throw new InputError(`this would take ${duration}: ${cure}`);
@@ -58,6 +62,7 @@ export class Job {
   }
 
   warn(remark: string): void {
+    if (this.warnings.includes(remark)) return;
     this.warnings.push(remark);
     this.announce(remark);
   }
@@ -67,11 +72,11 @@ export class Job {
     this.options.onWarning?.(remark);
   }
 
-  provenance(ownWarnings: string[] = []): Provenance {
+  provenance(ownWarnings: string[] = [], device: Pick<Device, "backend" | "name"> = this.device): Provenance {
     const seconds = (performance.now() - this.startedAt) / 1000;
     return {
-      backend: this.device.backend,
-      device: this.device.name,
+      backend: device.backend,
+      device: device.name,
       seconds,
       warnings: [...this.warnings, ...ownWarnings],
     };

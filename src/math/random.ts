@@ -62,6 +62,17 @@ export function fillNormal(out: Float64Array, stream: Stream): void {
   }
 }
 
+/** Returns the stream's next number from 0 up to 1 each time it is called. Each has 53 bits, so a block gives two. */
+export function uniforms(stream: Stream): () => number {
+  let [count, spare] = [0, 0];
+  return () => {
+    if (count++ % 2 === 1) return spare;
+    loadBlock(stream, count >>> 1);
+    spare = (words[2] + (words[3] >>> 11) / 2 ** 21) / WORD;
+    return (words[0] + (words[1] >>> 11) / 2 ** 21) / WORD;
+  };
+}
+
 /** The starting point of one run, uniform in ±width. Sixteen bits are plenty, so a block gives eight. */
 export function fillStart(out: Float64Array, stream: Stream, run: number, width: number): void {
   const blocks = Math.ceil(stream.n / 8);

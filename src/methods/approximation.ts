@@ -2,10 +2,15 @@
 
 import { zeros } from "../math/zeros.ts";
 import { mapTerms } from "../models/spin-model.ts";
-import type { Landscape } from "./landscape.ts";
+import type { Landscape } from "./enumerate/landscape.ts";
+import type { SpinTerrain } from "./enumerate/terrain.ts";
 import { arrays, load, residual, type Problem } from "./mean-field.ts";
 
-export function problemOf({ model, law, peak, best }: Landscape, seed: number, sample: number): Problem {
+export function problemOf(
+  { terrain: { model, best }, law, peak }: Landscape<SpinTerrain>,
+  seed: number,
+  sample: number,
+): Problem {
   const { r, beta } = law;
   const base = 1 + r * (peak.offset + beta * model.constant);
   return {

@@ -3,16 +3,23 @@
 import { drawModel, type Ensemble } from "../models/ensemble.ts";
 import type { Law } from "../models/law.ts";
 import { approximationCost, approximations, type ApproximationName } from "./approximations.ts";
-import type { Enumeration, Exact } from "./enumerate.ts";
-import { Landscape } from "./landscape.ts";
+import { spinLandscape, type Landscape } from "./enumerate/landscape.ts";
+import type { Aim } from "./enumerate/pass.ts";
+import type { SpinPass } from "./enumerate/spins.ts";
+import type { SpinTerrain } from "./enumerate/terrain.ts";
+import { meanEnergy } from "./exact.ts";
 import { approximate, problemOf } from "./approximation.ts";
 
 /** In the order of their codes on the GPU. A thermal observable needs the weights, not just the extremes. */
 export const observables = {
-  logZ: { thermal: true, of: (exact: Exact) => exact.logZ },
-  energy: { thermal: true, of: (exact: Exact) => exact.energy.mean },
-  groundEnergy: { thermal: false, of: (exact: Exact) => exact.energy.min },
-  offset: { thermal: false, of: (exact: Exact) => exact.offset },
+  logZ: { thermal: true, of: (pass: SpinPass) => pass.landscape.peak.logWeight + pass.scalars().logTotal },
+  energy: {
+    thermal: true,
+    of: (pass: SpinPass) =>
+      meanEnergy(pass.landscape.law, pass.landscape.terrain.extremes, pass.scalars().drop),
+  },
+  groundEnergy: { thermal: false, of: (pass: SpinPass) => pass.landscape.terrain.extremes.min },
+  offset: { thermal: false, of: (pass: SpinPass) => pass.landscape.peak.offset },
 };
 
 export type ObservableName = keyof typeof observables;
@@ -40,6 +47,8 @@ export interface Scores {
 export const needsWeights = (cell: Cell): boolean =>
   cell.methods.length > 0 || cell.observables.some((name) => observables[name].thermal);
 
+export const aimOf = (cell: Cell): Aim | undefined => (needsWeights(cell) ? {} : undefined);
+
 /** Without fields the true means are zero, and Err gives way to the mean absolute error. */
 export const hasZeroMeans = ({ ensemble, law }: Cell): boolean => ensemble.fieldSd === 0 || law.beta === 0;
 
@@ -49,8 +58,8 @@ export function sampleCost({ ensemble: { n }, methods }: Cell): number {
   return methods.reduce((cost, name) => cost + approximationCost(name, n), 2 ** n + setUp);
 }
 
-export const drawLandscape = ({ ensemble, law }: Cell, sample: number): Landscape =>
-  new Landscape(drawModel(ensemble, sample), law);
+export const drawLandscape = ({ ensemble, law }: Cell, sample: number): Landscape<SpinTerrain> =>
+  spinLandscape(drawModel(ensemble, sample), law);
 
 export function emptyScores(cell: Cell, count: number): Scores {
   const columns = [...cell.observables, ...cell.methods].map(() => new Float64Array(count).fill(NaN));
@@ -58,17 +67,16 @@ export function emptyScores(cell: Cell, count: number): Scores {
 }
 
 /** Runs the cell's methods on an enumerated sample, and fills in its row. */
-export function score(cell: Cell, sample: number, pass: Enumeration, scores: Scores, row: number): void {
-  if (!(pass.landscape.peak.bracket > 0)) {
+export function score(cell: Cell, sample: number, pass: SpinPass, scores: Scores, row: number): void {
+  if (!pass.landscape.isValid) {
     scores.invalid++;
     return;
   }
-  const exact = pass.result();
-  cell.observables.forEach((name, k) => (scores.columns[k][row] = observables[name].of(exact)));
+  cell.observables.forEach((name, k) => (scores.columns[k][row] = observables[name].of(pass)));
   if (cell.methods.length === 0) return;
 
   const problem = problemOf(pass.landscape, cell.ensemble.seed, sample);
-  const truth = hasZeroMeans(cell) ? exact.means.fill(0) : exact.means;
+  const truth = hasZeroMeans(cell) ? pass.means().fill(0) : pass.means();
   const size = hasZeroMeans(cell) ? truth.length : truth.reduce((sum, mean) => sum + Math.abs(mean), 0);
   cell.methods.forEach((name, k) => {
     const { means, status } = approximate(approximations[name], problem);

@@ -20,8 +20,18 @@ export function addCoupling({ n, couplings }: SpinModel, i: number, j: number, v
   couplings[j * n + i] = couplings[i * n + j] += value;
 }
 
+/** Every pair, as `[i, j, J]` with i < j. */
+export function listCouplings({ n, couplings }: SpinModel): number[][] {
+  const pairs: number[][] = [];
+  for (let i = 0; i < n; i++) for (let j = i + 1; j < n; j++) pairs.push([i, j, couplings[i * n + j]]);
+  return pairs;
+}
+
 /** A state's bit 1 is the spin +1. */
 export const spinAt = (state: number, i: number): number => 2 * ((state >>> i) & 1) - 1;
+
+/** Where the pair of spins j < i stands in a list of all pairs. */
+export const pairIndex = (i: number, j: number): number => (i * (i - 1)) / 2 + j;
 
 export function energyOf({ n, constant, fields, couplings }: SpinModel, spins: ArrayLike<number>): number {
   let energy = constant;

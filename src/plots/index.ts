@@ -1,1 +1,2 @@
+export { plotSolutions } from "./solutions.ts";
 export { plotSweep } from "./sweep.ts";

@@ -5,20 +5,9 @@ import { InputError } from "../errors.ts";
 import { SYMBOLS, varyingAxes } from "../sweeps/axes.ts";
 import type { Statistics } from "../sweeps/summary.ts";
 import type { CellResult, SweepResult } from "../sweeps/sweep.ts";
+import { figure, styleOf, type Panel } from "./figure.ts";
 
-const SVG = "http://www.w3.org/2000/svg";
-const PANEL = { width: 260, height: 220 };
-const HEADER = 64;
-const MAX_COLUMNS = 4;
 const MAX_PANELS = 100;
-
-/** Okabe and Ito's colours, which colour-blind readers can tell apart, each with a symbol of its own. */
-const STYLES = [
-  { colour: "#0072b2", symbol: "times" },
-  { colour: "#d55e00", symbol: "square2" },
-  { colour: "#009e73", symbol: "circle" },
-  { colour: "#cc79a7", symbol: "triangle2" },
-] as const;
 
 const PAPER_NAMES: Record<string, string> = { gradient: "gradient (A)", callen: "callen (B)" };
 
@@ -27,7 +16,7 @@ interface Series {
   of(cell: CellResult): Statistics | undefined;
 }
 
-interface Panel {
+interface Facet {
   title: string;
   cells: CellResult[];
   series: Series[];
@@ -62,64 +51,21 @@ export function plotSweep(
           series: [{ name, of: (cell: CellResult) => cell.observables[name] }],
         }));
   const panels = quantities.flatMap((quantity) =>
-    [...groups].map(([title, cells]): Panel => ({ title, cells, ...quantity })),
+    [...groups].map(([title, cells]): Facet => ({ title, cells, ...quantity })),
   );
   if (panels.length > MAX_PANELS)
     throw new InputError(`the figure would have ${panels.length} panels, but the limit is ${MAX_PANELS}`);
 
-  const columns = Math.min(panels.length, MAX_COLUMNS);
-  const width = Math.max(columns, 2) * PANEL.width;
-  const height = HEADER + Math.ceil(panels.length / MAX_COLUMNS) * PANEL.height;
   const caption = `Mean ± sd over ${spec.samples.toLocaleString("en")} random models a point; dashed lines are medians`;
-  const figure = element(document, "svg", {
-    xmlns: SVG,
-    width,
-    height,
-    viewBox: `0 0 ${width} ${height}`,
-    color: "#222",
-  });
-  figure.append(
-    element(document, "rect", { width, height, fill: "white" }),
-    header(document, width, caption, errors),
+  return figure(
+    document,
+    caption,
+    errors.map(({ name }) => name),
+    panels.map((facet) => panelOf(facet, x)),
   );
-  panels.forEach((panel, k) => {
-    const transform = `translate(${(k % MAX_COLUMNS) * PANEL.width} ${HEADER + Math.floor(k / MAX_COLUMNS) * PANEL.height})`;
-    const group = element(document, "g", { transform });
-    group.append(drawPanel(document, panel, x));
-    figure.append(group);
-  });
-  return figure;
 }
 
-function element<Tag extends "svg" | "g" | "rect">(
-  document: Document,
-  tag: Tag,
-  attributes: Record<string, string | number>,
-) {
-  const node = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
-  return node;
-}
-
-/** Plot's own legends are HTML, so this one is drawn with marks. */
-function header(document: Document, width: number, caption: string, series: Series[]): Element {
-  const keys = series.flatMap(({ name }, k) => {
-    const { colour, symbol } = STYLES[k % STYLES.length];
-    const place = { frameAnchor: "left", dy: 14 } as const;
-    return [
-      Plot.dot([name], { ...place, dx: 22 + 120 * k, symbol, stroke: colour, r: 4 }),
-      Plot.text([name], { ...place, dx: 34 + 120 * k, fontSize: 13 }),
-    ];
-  });
-  const title = Plot.text([caption], { frameAnchor: "left", dx: 16, dy: -10, fontSize: 13 });
-  return Plot.plot({ document, width, height: HEADER, margin: 0, marks: [title, ...keys] });
-}
-
-function drawPanel(
-  document: Document,
-  { title, cells, series, quantity }: Panel,
-  x: keyof typeof SYMBOLS,
-): Element {
+function panelOf({ title, cells, series, quantity }: Facet, x: keyof typeof SYMBOLS): Panel {
   const curves = series.map((each) =>
     cells
       .flatMap((cell) => {
@@ -132,7 +78,7 @@ function drawPanel(
   const tallest = curves.flat().reduce((most, { mean }) => Math.max(most, mean), 0);
   const clip = (value: number) => (quantity === "Err" ? Math.min(Math.max(value, 0), 2 * tallest) : value);
   const marks = curves.flatMap((points, k) => {
-    const { colour: stroke, symbol } = STYLES[k % STYLES.length];
+    const { colour: stroke, symbol } = styleOf(k);
     const common = { x: "x", stroke, dx: 4 * (k - (curves.length - 1) / 2) };
     return [
       Plot.ruleX(points, {
@@ -146,14 +92,5 @@ function drawPanel(
       Plot.dot(points, { ...common, y: "mean", symbol, r: 3.5 }),
     ];
   });
-  return Plot.plot({
-    document,
-    ...PANEL,
-    marginTop: 30,
-    marginBottom: 40,
-    marginLeft: 48,
-    x: { label: SYMBOLS[x], labelAnchor: "center", labelArrow: false, inset: 12, ticks: 5 },
-    y: { label: quantity, labelArrow: false, grid: true, nice: true, ticks: 5, zero: quantity === "Err" },
-    marks: [Plot.text([title], { frameAnchor: "top", dy: -22, fontSize: 13, fontWeight: "bold" }), ...marks],
-  });
+  return { title, x: { label: SYMBOLS[x] }, y: { label: quantity, zero: quantity === "Err" }, marks };
 }

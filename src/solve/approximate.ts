@@ -1,76 +1,135 @@
+import { mapEach } from "../devices/batching.ts";
 import { approximationLimit } from "../devices/gpu/limits.ts";
-import { enumerateAll } from "../jobs/enumerate.ts";
+import { InputError, at } from "../errors.ts";
+import { checkLandscape } from "../exact/enumerator.ts";
 import type { Job } from "../jobs/job.ts";
-import { approximationCost, type ApproximationName } from "../methods/approximations.ts";
-import type { Landscape } from "../methods/landscape.ts";
+import { enumerateSpins } from "../jobs/passes.ts";
 import { problemOf, type Estimate } from "../methods/approximation.ts";
-import { checkSubject, describe, type ApproximateSolution, type Subject } from "./solution.ts";
+import { approximationCost, type ApproximationName } from "../methods/approximations.ts";
+import { Landscape } from "../methods/enumerate/landscape.ts";
+import { PROOF_SHARE, SpinPass, spinMarginal } from "../methods/enumerate/spins.ts";
+import { SpinTerrain, signOf, type Sign } from "../methods/enumerate/terrain.ts";
+import { asSpinModel, isPairwise, type Model } from "../models/model.ts";
+import { MAX_SPINS } from "../models/spin-model.ts";
+import { describe, type AnySolution } from "./solution.ts";
+import { exactExtremes, resolveFloors, type Subject } from "./subject.ts";
 
 /** Proving the extremes of this many spins takes under a second. Larger models rely on the search. */
 const MAX_PROVEN_SPINS = 30;
 
-/** A pass that looks only for extremes skips most states. */
-const PROOF_SHARE = 1 / 4;
+/** A batch is held in memory, with its couplings as dense matrices. */
+const MAX_COUPLINGS = 2 ** 27;
+
+const sizeOf = ({ terrain }: Landscape<SpinTerrain>) => terrain.model.n;
 
 /** Whether the offset, or the model's validity, rests on an extreme of the energy. */
-const restsOnExtremes = ({ law, peak }: Landscape) =>
-  law.floor !== undefined || law.r < 0 || !(peak.bracket > 0);
+const restsOnExtremes = ({ law, isValid }: Landscape) => law.floor !== undefined || law.r < 0 || !isValid;
+
+function checkSpins(model: Model, method: ApproximationName): void {
+  const n = model.cardinalities.length;
+  if (!isPairwise(model))
+    throw new InputError(
+      `${method} takes pairwise models of spins or bits with no forbidden states: choose the method exact`,
+    );
+  if (n > MAX_SPINS)
+    throw new InputError(`the model has ${n} spins, but the limit for ${method} is ${MAX_SPINS}`);
+}
+
+const isSearched = (model: Model) => {
+  const n = model.cardinalities.length;
+  return n > MAX_PROVEN_SPINS && n <= MAX_SPINS && isPairwise(model);
+};
 
 export async function solveApproximately(
   job: Job,
   subjects: Subject[],
   method: ApproximationName,
   seed: number,
-): Promise<ApproximateSolution[]> {
-  const landscapes = subjects.map(({ landscape }) => landscape);
-  const toProve = landscapes.filter((each) => restsOnExtremes(each) && each.model.n <= MAX_PROVEN_SPINS);
-  const states = toProve.reduce((sum, { model }) => sum + 2 ** model.n, 0);
+): Promise<AnySolution[]> {
+  for (const { place, reduction } of subjects) at(place, () => checkSpins(reduction.model, method));
+  if (
+    subjects.reduce((sum, { reduction, laws }) => sum + laws.length * reduction.model.fields.length ** 2, 0) >
+    MAX_COUPLINGS
+  )
+    throw new InputError(`the squares of a batch's sizes may add up to at most ${MAX_COUPLINGS}: split it`);
+
+  const points: { subject: Subject; landscape: Landscape<SpinTerrain>; searched: boolean }[] = [];
+  for (const subject of subjects) {
+    let searched = isSearched(subject.reduction.model);
+    await resolveFloors(subject, async (model, law) => {
+      if (!isSearched(model)) return exactExtremes(job)(model, law);
+      searched = true;
+      return new SpinTerrain(asSpinModel(model), 1).extremes;
+    });
+    const model = asSpinModel(subject.reduction.model);
+    const terrains: Partial<Record<Sign, SpinTerrain>> = {};
+    for (const law of subject.laws) {
+      const sign = signOf(law.beta);
+      points.push({
+        subject,
+        searched,
+        landscape: new Landscape((terrains[sign] ??= new SpinTerrain(model, sign)), law),
+      });
+    }
+  }
+
+  const landscapes = points.map(({ landscape }) => landscape);
+  const toProve = landscapes.filter((each) => restsOnExtremes(each) && sizeOf(each) <= MAX_PROVEN_SPINS);
+  const states = toProve.reduce((sum, { terrain }) => sum + terrain.states, 0);
   await job.start({
     cost: landscapes.reduce(
-      (sum, { model }) => sum + approximationCost(method, model.n),
+      (sum, each) => sum + approximationCost(method, sizeOf(each)),
       states * PROOF_SHARE,
     ),
     beyondGpu: landscapes.map(approximationLimit).find(Boolean),
   });
   job.extend(states * (1 - PROOF_SHARE));
-  await enumerateAll(job, toProve, false);
-  subjects.forEach(checkSubject);
+  await enumerateSpins(
+    job,
+    toProve.map((each) => new SpinPass(each, undefined)),
+  );
+  for (const { subject, landscape } of points) at(subject.place, () => checkLandscape(landscape));
 
   // Models of one size go together, so that a device can batch them.
   const order = landscapes
     .map((_, k) => k)
     .toSorted(
-      (a, b) => landscapes[a].model.n - landscapes[b].model.n || landscapes[a].law.r - landscapes[b].law.r,
+      (a, b) => sizeOf(landscapes[a]) - sizeOf(landscapes[b]) || landscapes[a].law.r - landscapes[b].law.r,
     );
-  function* problems() {
-    for (const k of order) yield problemOf(landscapes[k], seed, 0);
-  }
   const estimates = Array.from<Estimate>({ length: order.length });
   let next = 0;
-  for await (const batch of job.device.approximate(method, problems())) {
+  for await (const batch of job.device.approximate(
+    method,
+    mapEach(order, (k) => problemOf(landscapes[k], seed, 0)),
+  )) {
     for (const estimate of batch) estimates[order[next++]] = estimate;
     job.advance(batch.length * approximationCost(method, batch[0].means.length));
   }
 
-  return subjects.map((subject, k) => {
+  return points.map(({ subject, landscape, searched }, k) => {
     const { means, status } = estimates[k];
-    const remarks = caveats(subject.landscape);
-    if (status === "diverged") {
+    const { law, peak } = landscape;
+    const remarks: string[] = [];
+    if (searched && restsOnExtremes(landscape)) {
+      const claim = law.floor === undefined ? "that every bracket is positive" : "the floor";
+      remarks.push(
+        `${claim} is estimated by a search, since the model has more than ${MAX_PROVEN_SPINS} spins`,
+      );
+    }
+    if (status === "diverged")
       remarks.push(
         `${method} diverged: it ended where the weight is zero, so the means are those of the best state found`,
       );
-    }
     return {
       method,
       exact: false,
-      ...describe(job, subject, means, remarks),
+      ...describe(job, subject, {
+        law,
+        offset: peak.offset,
+        marginals: Array.from(means, spinMarginal),
+        remarks,
+      }),
       converged: status === "converged",
     };
   });
-}
-
-function caveats(landscape: Landscape): string[] {
-  if (landscape.model.n <= MAX_PROVEN_SPINS || !restsOnExtremes(landscape)) return [];
-  const claim = landscape.law.floor === undefined ? "that every bracket is positive" : "the floor";
-  return [`${claim} is estimated by a search, since the model has more than ${MAX_PROVEN_SPINS} spins`];
 }

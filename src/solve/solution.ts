@@ -1,32 +1,71 @@
-import { at } from "../errors.ts";
 import type { Label } from "../formats/model-file.ts";
 import type { Job, Provenance } from "../jobs/job.ts";
 import type { ApproximationName } from "../methods/approximations.ts";
-import type { Landscape } from "../methods/landscape.ts";
-import { checkPeak } from "../models/law.ts";
+import type { DensityEntry } from "../methods/enumerate/binning.ts";
+import type { Law } from "../models/law.ts";
+import { valueOf, type Subject } from "./subject.ts";
 
-interface Common extends Provenance {
+/** `Means` is `undefined` for a model whose variables do not all have two states. */
+interface Common<Means> extends Provenance {
   alpha: number;
   beta: number;
   /** As given, or as the floor resolved it. */
   offset: number;
   labels: Label[];
-  /** For each spin, the probabilities of −1 and +1. */
+  /** For each variable, the probability of each state. A spin's are −1, then +1. */
   marginals: number[][];
-  means: number[];
+  /** In the model's own values. */
+  means: Means;
+  /** Present when those values are 0 and 1. */
+  vartype?: "binary";
 }
 
-export interface ExactSolution extends Common {
-  method: "enumerate";
-  exact: true;
+export interface State {
+  /** H = −E, without β. */
+  energy: number;
+  values: number[];
+  probability: number;
+}
+
+/** What the options `with` and `states` add. */
+export interface Extras {
+  /** `[i, j, ⟨x_i x_j⟩]` for i < j: every pair from `enumerate`, and the edges from `eliminate`. */
+  correlations?: [number, number, number][];
+  /** A table for each factor, and then for each coupling. */
+  factorMarginals?: number[][];
+  /** Under w^q. */
+  escortMarginals?: number[][];
+  escortMeans?: number[];
+  entropy?: number;
+  tsallisEntropy?: number;
+  density?: DensityEntry[];
+  states?: State[];
+  /** The number of ground states. */
+  degeneracy?: number;
+}
+
+interface Sums<Means> extends Common<Means>, Extras {
   /** The natural logarithm. */
   logZ: number;
   /** Of H = −E, without β. `min` and `max` ignore the cut-off. */
-  energy: { min: number; max: number; mean: number };
+  energy: { min: number; max: number; mean: number; variance?: number };
+}
+
+export interface ExactSolution<Means = number[]> extends Sums<Means> {
+  method: "enumerate" | "eliminate";
+  exact: true;
   converged?: undefined;
 }
 
-export interface ApproximateSolution extends Common {
+/** An elimination whose quadrature did not converge. A remark gives its estimated error. */
+export interface UnconvergedSolution<Means = number[]> extends Sums<Means> {
+  method: "eliminate";
+  exact: false;
+  converged: false;
+}
+
+export interface ApproximateSolution<Means = number[]>
+  extends Common<Means>, Partial<Record<keyof Extras, undefined>> {
   method: ApproximationName;
   exact: false;
   /** Whether the method reached its own fixed point, which need not be near the true means. */
@@ -35,32 +74,45 @@ export interface ApproximateSolution extends Common {
   energy?: undefined;
 }
 
-export type Solution = ExactSolution | ApproximateSolution;
+export type Solution<Means = number[]> =
+  | ExactSolution<Means>
+  | UnconvergedSolution<Means>
+  | ApproximateSolution<Means>;
 
-/** One model of a batch, ready to solve. */
-export interface Subject {
-  landscape: Landscape;
-  labels: Label[];
-  place: string | undefined;
-}
+export type AnySolution = Solution<number[] | undefined>;
 
-/** Refuses a subject whose law, by the extremes known so far, defines no distribution. */
-export function checkSubject({ landscape, place }: Subject): void {
-  at(place, () => checkPeak(landscape.law, landscape.peak));
+export const meansOf = ({ vartype }: Subject, marginals: number[][]): number[] | undefined =>
+  vartype && marginals.map(([down, up]) => valueOf(vartype, 0) * down + up);
+
+/** What one method found under one law. */
+export interface Outcome {
+  law: Law;
+  offset: number;
+  /** Of the free variables. */
+  marginals: number[][];
+  remarks: string[];
+  device?: Parameters<Job["provenance"]>[1];
 }
 
 /** The part of a solution that every method shares. */
-export function describe(
-  job: Job,
-  { landscape, labels, place }: Subject,
-  estimate: Float64Array,
-  remarks: string[],
-): Common {
+export function describe(job: Job, subject: Subject, outcome: Outcome): Common<number[] | undefined> {
+  const { labels, place, reduction, vartype } = subject;
+  const { law, offset, remarks } = outcome;
   for (const remark of remarks) job.announce(place ? `${place}: ${remark}` : remark);
-  const { alpha, beta } = landscape.law;
-  const means = Array.from(estimate);
-  const marginals = means.map((mean) => [(1 - mean) / 2, (1 + mean) / 2]);
-  const { backend, device, seconds, warnings } = job.provenance(remarks);
-  const { offset } = landscape.peak;
-  return { backend, device, seconds, warnings, alpha, beta, offset, labels, marginals, means };
+  const marginals = reduction.marginals(outcome.marginals);
+  const { backend, device, seconds, warnings } = job.provenance(remarks, outcome.device);
+  const { alpha, beta } = law;
+  const common = {
+    backend,
+    device,
+    seconds,
+    warnings,
+    alpha,
+    beta,
+    offset,
+    labels,
+    marginals,
+    means: meansOf(subject, marginals),
+  };
+  return vartype === "binary" ? { ...common, vartype } : common;
 }

@@ -1,99 +1,119 @@
 import * as z from "zod/mini";
-import { InputError, at } from "../errors.ts";
-import { checkModel, type ModelFile } from "../formats/model-file.ts";
-import { jobKeys, lawKeys, must, oneOf, record, validate, whole } from "../formats/validate.ts";
+import { InputError } from "../errors.ts";
+import { EXACT_METHODS, type ExactMethod } from "../exact/choose.ts";
+import { evidenceKey, type AnyModelFile, type EvidenceFile, type ModelFile } from "../formats/model-file.ts";
+import {
+  axis,
+  jobKeys,
+  lawKeys,
+  must,
+  names,
+  oneOf,
+  real,
+  record,
+  validate,
+  whole,
+  type Axis,
+} from "../formats/validate.ts";
 import { Job, type JobOptions } from "../jobs/job.ts";
 import { APPROXIMATION_NAMES, type ApproximationName } from "../methods/approximations.ts";
-import { MAX_ENUMERATED_SPINS } from "../methods/enumerate.ts";
-import { Landscape } from "../methods/landscape.ts";
-import { lawOf, override, type LawSettings } from "../models/law.ts";
+import { override, type LawSettings } from "../models/law.ts";
 import { solveApproximately } from "./approximate.ts";
-import { APPROXIMATE_INSTEAD, solveExactly } from "./exact.ts";
-import type { Solution, Subject } from "./solution.ts";
-
-const EXACT_METHODS = ["auto", "exact", "enumerate"] as const;
+import { solveExactly } from "./exact.ts";
+import { EXTRAS, type Extra } from "./extras.ts";
+import type { AnySolution, Solution } from "./solution.ts";
+import { checkOutput, subjectOf } from "./subject.ts";
 
 export const METHODS = [...EXACT_METHODS, ...APPROXIMATION_NAMES];
 
-export type Method = (typeof EXACT_METHODS)[number] | ApproximationName;
+export type Method = ExactMethod | ApproximationName;
 
-/** The law's settings override the model's. */
+/** The law's settings and the evidence override the model's. */
 export interface SolveOptions extends LawSettings, JobOptions {
-  /** `auto` (the default) and `exact` enumerate, but refuse a job of over a day. `enumerate` goes ahead. */
+  /** `auto` (the default) and `exact` take the cheaper exact method, but refuse a job of over a day. `enumerate` goes ahead. */
   method?: Method;
   /** For the approximations' random starts. Default 0. */
   seed?: number;
+  evidence?: EvidenceFile;
+  /** What an exact method is to report beside the marginals. */
+  with?: readonly Extra[] | string;
+  /** Reports this many of the lowest states, and the number of ground states. */
+  states?: number;
 }
 
-export interface BatchOptions extends SolveOptions {
+/** Lists give a solution for each model, then each α or q, then each β. */
+export interface BatchOptions extends Omit<SolveOptions, "alpha" | "q" | "beta"> {
+  alpha?: Axis;
+  q?: Axis;
+  beta?: Axis;
   /** What to call each model in messages. By default "model 0", "model 1" and so on. */
   places?: readonly (string | undefined)[];
 }
 
-/** A batch is held in memory, with its couplings as dense matrices. */
-const MAX_MODELS = 250_000;
-const MAX_COUPLINGS = 2 ** 27;
+/** A batch is held in memory. */
+const MAX_SOLUTIONS = 250_000;
+const MAX_LISTED_STATES = 100_000;
 
-const schema = record({
+const keys = {
   method: oneOf(METHODS),
   seed: whole(0),
   ...lawKeys,
+  evidence: evidenceKey,
+  with: names(EXTRAS),
+  states: whole(1, MAX_LISTED_STATES),
   ...jobKeys,
+};
+
+const schema = record(keys);
+
+const batchSchema = record({
+  ...keys,
+  alpha: axis(real),
+  q: axis(real),
+  beta: axis(real),
   places: z.array(z.optional(z.string()), must("a list of strings")),
 });
 
 const isApproximation = (method: Method): method is ApproximationName =>
   APPROXIMATION_NAMES.some((name) => name === method);
 
-/** The expectations of one spin model. Rejects with an `InputError` if the model is invalid. */
-export async function solve(model: ModelFile, options: SolveOptions = {}): Promise<Solution> {
+/** The expectations of one model. Rejects with an `InputError` if the model is invalid. */
+export function solve(model: ModelFile, options?: SolveOptions): Promise<Solution>;
+export function solve(model: AnyModelFile, options?: SolveOptions): Promise<AnySolution>;
+export async function solve(model: AnyModelFile, options: SolveOptions = {}): Promise<AnySolution> {
+  validate(schema, options, "the options");
   const [solution] = await solveBatch([model], { ...options, places: [] });
   return solution;
 }
 
-/** Solves many models together, which is much faster than one by one. Each may have its own size and law. */
+/** Solves many models or laws together, which is much faster than one by one. Each model may have its own size and law. */
+export function solveBatch(models: readonly ModelFile[], options?: BatchOptions): Promise<Solution[]>;
+export function solveBatch(models: readonly AnyModelFile[], options?: BatchOptions): Promise<AnySolution[]>;
 export async function solveBatch(
-  models: readonly ModelFile[],
+  models: readonly AnyModelFile[],
   options: BatchOptions = {},
-): Promise<Solution[]> {
-  const {
-    method = "auto",
-    seed = 0,
-    places,
-    alpha,
-    q,
-    beta,
-    offset,
-    floor,
-  } = validate(schema, options, "the options");
-  const overrides = override<LawSettings>({}, { alpha, q, beta, offset, floor });
+): Promise<AnySolution[]> {
+  const checked = validate(batchSchema, options, "the options");
+  const { method = "auto", seed = 0, places, offset, floor, evidence, with: extras = [], states } = checked;
   if (!Array.isArray(models)) throw new InputError("a batch must be a list of models");
-  if (models.length > MAX_MODELS)
-    throw new InputError(`a batch holds at most ${MAX_MODELS} models: split it`);
+  const [alphas, qs, betas] = [checked.alpha, checked.q, checked.beta].map((list) => list ?? [undefined]);
+  if (Math.max(models.length, 1) * alphas.length * qs.length * betas.length > MAX_SOLUTIONS)
+    throw new InputError(
+      `a batch gives at most ${MAX_SOLUTIONS} solutions, one for each model and point: split it`,
+    );
+  const points = alphas.flatMap((alpha) =>
+    qs.flatMap((q) => betas.map((beta) => override<LawSettings>({}, { alpha, q, beta, offset, floor }))),
+  );
+  if (isApproximation(method) && (extras.length > 0 || states))
+    throw new InputError(`${method} gives only marginals: with and states need an exact method`);
+
   const job = new Job(options);
-
-  const checked = models.map((file, k) => {
-    const place = places ? places[k] : `model ${k}`;
-    return at(place, () => {
-      const model = checkModel(file);
-      if (model.n > MAX_ENUMERATED_SPINS && !isApproximation(method)) {
-        throw new InputError(
-          `${model.n} spins have 2^${model.n} states, and enumeration stops at 2^${MAX_ENUMERATED_SPINS}: ${APPROXIMATE_INSTEAD}`,
-        );
-      }
-      return { model, place, law: lawOf(override(model.settings, overrides)) };
-    });
-  });
-  if (checked.reduce((sum, { model }) => sum + model.n ** 2, 0) > MAX_COUPLINGS) {
-    throw new InputError(`the squares of a batch's sizes may add up to at most ${MAX_COUPLINGS}: split it`);
-  }
-
-  const subjects = checked.map(({ model, place, law }): Subject => ({
-    landscape: new Landscape(model.build(), law),
-    labels: model.labels,
-    place,
-  }));
+  const subjects = models.map((file, k) =>
+    subjectOf(file, points, evidence, places ? places[k] : `model ${k}`),
+  );
+  const variables = subjects.reduce((sum, { labels }) => sum + labels.length, 0);
+  checkOutput("the results", variables * points.length * (1 + (states ?? 0)));
   return isApproximation(method)
     ? solveApproximately(job, subjects, method, seed)
-    : solveExactly(job, subjects, method === "enumerate");
+    : solveExactly(job, subjects, { method, extras, states });
 }

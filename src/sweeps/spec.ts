@@ -2,15 +2,22 @@
 
 import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
-import { parseAxis } from "../formats/numbers.ts";
-import { must, nonNegative, oneOf, positive, real, record, validate, whole } from "../formats/validate.ts";
+import {
+  axis,
+  must,
+  names,
+  nonNegative,
+  positive,
+  real,
+  record,
+  validate,
+  whole,
+  type Axis,
+} from "../formats/validate.ts";
 import { APPROXIMATION_NAMES, type ApproximationName } from "../methods/approximations.ts";
-import { MAX_ENUMERATED_SPINS } from "../methods/enumerate.ts";
+import { MAX_ENUMERATED_SPINS } from "../methods/enumerate/spins.ts";
 import { OBSERVABLE_NAMES, type Cell, type ObservableName } from "../methods/score.ts";
 import { lawOf, override } from "../models/law.ts";
-
-/** A value, a list, or text of the form "a,b,c" or "from:to:step", which includes both ends. */
-export type Axis = number | readonly number[] | string;
 
 export interface SweepSpec {
   /** The number of spins. Required. */
@@ -94,22 +101,6 @@ export const isPreset = (name: unknown): name is Preset =>
   typeof name === "string" && Object.hasOwn(PRESETS, name);
 
 const MAX_CELLS = 100_000;
-
-const axis = (value: z.ZodMiniType<number>) =>
-  z.pipe(
-    z.transform((given) =>
-      typeof given === "string" ? parseAxis(given, MAX_CELLS) : Array.isArray(given) ? given : [given],
-    ),
-    z.array(value).check(z.minLength(1, must("a list with at least one value"))),
-  );
-
-const names = <Name extends string>(known: Name[]) =>
-  z.pipe(
-    z.transform((given) =>
-      typeof given === "string" ? (given.match(/[^\s,]+/g) ?? []).filter((name) => name !== "none") : given,
-    ),
-    z.array(oneOf(known), must(`a list of names among ${known.join(", ")}`)),
-  );
 
 const keys = {
   n: axis(whole(1, MAX_ENUMERATED_SPINS)),

@@ -2,13 +2,14 @@ import { cpuDevice } from "../devices/cpu/cpu.ts";
 import type { Device } from "../devices/device.ts";
 import { cellLimit } from "../devices/gpu/limits.ts";
 import { jobKeys, record, validate } from "../formats/validate.ts";
-import { enumerateAll } from "../jobs/enumerate.ts";
+import { enumerateSpins } from "../jobs/passes.ts";
+import { SpinPass } from "../methods/enumerate/spins.ts";
 import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
 import {
   drawLandscape,
   emptyScores,
   hasZeroMeans,
-  needsWeights,
+  aimOf,
   sampleCost,
   score,
   type Cell,
@@ -71,7 +72,11 @@ async function runCell(job: Job, device: Device, cell: Cell, samples: number): P
   } else {
     // One sample is work enough for the whole device, and the methods cost nothing beside it.
     for (let sample = 0; sample < samples; sample++) {
-      const [pass] = await enumerateAll(job, [drawLandscape(cell, sample)], needsWeights(cell), device);
+      const [pass] = await enumerateSpins(
+        job,
+        [new SpinPass(drawLandscape(cell, sample), aimOf(cell))],
+        device,
+      );
       const scores = emptyScores(cell, 1);
       score(cell, sample, pass, scores, 0);
       tally.add(scores);

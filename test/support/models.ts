@@ -67,3 +67,33 @@ export function solvedChain(n, seed) {
   const z = partition(-1);
   return { model: { fields, couplings }, logZ: Math.log(z), means: fields.map((_, i) => partition(i) / z) };
 }
+
+/** Random tables over random scopes. `grid` rounds the entries to its multiples, which makes for ties. */
+export function tables(cardinalities, count, seed, { order = 3, forbidden = 0, grid = 0, scale = 1 } = {}) {
+  const uniform = generator(seed);
+  const entry = () => {
+    const value = scale * (2 * uniform() - 1);
+    return uniform() < forbidden ? null : grid ? grid * Math.round(value / grid) : value;
+  };
+  const factors = Array.from({ length: count }, () => {
+    const shuffled = cardinalities.map((_, i) => [uniform(), i]).toSorted((a, b) => a[0] - b[0]);
+    const scope = shuffled.slice(0, Math.ceil(order * uniform())).map(([, i]) => i);
+    return {
+      scope,
+      table: Array.from({ length: scope.reduce((size, i) => size * cardinalities[i], 1) }, entry),
+    };
+  });
+  return { cardinalities, factors };
+}
+
+/** Random fields and couplings on an open grid. One row makes a chain. */
+export function lattice(rows, columns, seed) {
+  const uniform = generator(seed);
+  const term = () => 2 * uniform() - 1;
+  const fields = Array.from({ length: rows * columns }, term);
+  const couplings = fields.flatMap((_, i) => [
+    ...((i + 1) % columns > 0 ? [[i, i + 1, term()]] : []),
+    ...(i + columns < fields.length ? [[i, i + columns, term()]] : []),
+  ]);
+  return { fields, couplings };
+}

@@ -1,11 +1,13 @@
 import { cores, cpuName } from "#platform";
 import { approximationCost } from "../../methods/approximations.ts";
+import { partSize, type Axes, type Tiling } from "../../methods/enumerate/tiling.ts";
 import { sampleCost } from "../../methods/score.ts";
 import type { SpinModel } from "../../models/spin-model.ts";
-import { batches, inOrder, ranges } from "../batching.ts";
+import { batches, inOrder, mapEach, ranges } from "../batching.ts";
 import type { Device } from "../device.ts";
 import { isPoolWarm, performInPool } from "./pool.ts";
-import { perform, type Output, type Task, type TaskName } from "./tasks.ts";
+import { perform, type Input, type Output, type Shared, type Task, type TaskName } from "./tasks.ts";
+import { MAX_COLUMNS } from "./weigh.ts";
 
 /** A task takes about 10 ms: long beside a message, short beside a Ctrl-C. */
 const TASK_SPINS = 22;
@@ -23,37 +25,85 @@ const tasksOf = <Item extends { model: SpinModel }>(items: Iterable<Item>, cost:
     ({ model }) => model.n,
   );
 
-/** The CPU, for a job of this cost. Starting threads takes about 50 ms, so a small job stays on this one. */
+/** Starting threads takes about 50 ms, so a small job stays on this one. */
+const isThreaded = (cost: number) => cost > (isPoolWarm() ? 1 : 8) * TASK_COST;
+
+/** Performs a task on each input, as part of a job of this cost. `depth` limits how many may be under way. */
+export function onCpu<Name extends TaskName>(
+  cost: number,
+  name: Name,
+  inputs: Iterable<Input<Name>>,
+  shared?: Shared<Name>,
+  depth = Infinity,
+): AsyncIterable<Output<Name>> {
+  const threaded = isThreaded(cost);
+  return inOrder(inputs, threaded ? Math.min(4 * cores(), depth) : 1, async (input) => {
+    const task = { name, input, shared } as Task<Name>;
+    return threaded ? performInPool(task) : perform(task);
+  });
+}
+
+/** Groups a tiling's parts into tasks. */
+export const partTasks = (tiling: Tiling, parts: Iterable<number>, length = 1): Iterable<number[]> =>
+  batches(parts, () => Math.min((length * TASK_COST) / partSize(tiling), 2 ** 12));
+
+export const CPU_AXES: Axes<number> = [MAX_COLUMNS, 32, 32, 1];
+
+export const cpuLabel = (): string => `${cpuName()}, ${cores()} ${cores() === 1 ? "thread" : "threads"}`;
+
+/** The CPU, for a job of this cost. */
 export function cpuDevice(cost: number): Device {
-  const threaded = cost > (isPoolWarm() ? 1 : 8) * TASK_COST;
-  const run = async <Name extends TaskName>(task: Task<Name>): Promise<Output<Name>> =>
-    threaded ? performInPool(task) : perform(task);
-  const depth = threaded ? 4 * cores() : 1;
   return {
     backend: "cpu",
-    name: `${cpuName()}, ${cores()} ${cores() === 1 ? "thread" : "threads"}`,
+    name: cpuLabel(),
     blockSpins: TASK_SPINS,
     sampleSpins: TASK_SPINS + 3,
+    axes: CPU_AXES,
 
     sum: (blocks) =>
-      inOrder(
+      onCpu(
+        cost,
+        "sum",
         tasksOf(blocks, (n) => 2 ** n),
-        depth,
-        (input) => run({ name: "sum", input }),
+      ),
+
+    sumParts: (tiling, weighing, all) =>
+      onCpu(
+        cost,
+        "sumParts",
+        mapEach(partTasks(tiling, all), (parts) => ({ weighing, parts })),
+        tiling,
+      ),
+
+    // Many bins take a while to send back, so they get longer tasks.
+    countParts: (tiling, bins, all) =>
+      onCpu(
+        cost,
+        "countParts",
+        mapEach(partTasks(tiling, all, 1 + bins.count / 2 ** 16), (parts) => ({ bins, parts })),
+        tiling,
       ),
 
     approximate: (method, all) =>
-      inOrder(
-        tasksOf(all, (n) => approximationCost(method, n)),
-        depth,
-        (problems) => run({ name: "approximate", input: { method, problems } }),
+      onCpu(
+        cost,
+        "approximate",
+        mapEach(
+          tasksOf(all, (n) => approximationCost(method, n)),
+          (problems) => ({ method, problems }),
+        ),
       ),
 
-    sample: (cell, samples) =>
-      inOrder(
-        ranges(samples, () => Math.min(TASK_COST / sampleCost(cell), samples / depth + 1)),
-        depth,
-        (range) => run({ name: "sample", input: { cell, ...range } }),
-      ),
+    sample(cell, samples) {
+      const size = Math.min(TASK_COST / sampleCost(cell), samples / (isThreaded(cost) ? 4 * cores() : 1) + 1);
+      return onCpu(
+        cost,
+        "sample",
+        mapEach(
+          ranges(samples, () => size),
+          (range) => ({ cell, ...range }),
+        ),
+      );
+    },
   };
 }

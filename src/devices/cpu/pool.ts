@@ -4,6 +4,8 @@ import type { Output, Task, TaskName } from "./tasks.ts";
 
 interface Member {
   thread: Thread;
+  /** The last `shared` that it was sent. */
+  holds?: WeakRef<object>;
   /** A thread answers in the order asked. */
   waiting: { resolve: (output: never) => void; reject: (error: Error) => void }[];
 }
@@ -33,11 +35,13 @@ export const isPoolWarm = (): boolean => members.size > 0;
 export function performInPool<Name extends TaskName>(task: Task<Name>): Promise<Output<Name>> {
   let idlest: Member | undefined;
   for (const member of members) if (!idlest || member.waiting.length < idlest.waiting.length) idlest = member;
-  const { thread, waiting } =
-    !idlest || (idlest.waiting.length > 0 && members.size < cores()) ? recruit() : idlest;
+  const member = !idlest || (idlest.waiting.length > 0 && members.size < cores()) ? recruit() : idlest;
+  const { thread, waiting } = member;
+  const shared = member.holds?.deref() === task.shared ? undefined : task.shared;
+  if (shared) member.holds = new WeakRef(shared);
   return new Promise((resolve, reject) => {
     waiting.push({ resolve, reject });
     thread.keepAlive(true);
-    thread.send(task);
+    thread.send({ ...task, shared });
   });
 }

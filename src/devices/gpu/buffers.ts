@@ -14,12 +14,14 @@ export const BUFFERS = [
   "estimates",
   "columns",
   "tallies",
+  "maps",
+  "partStarts",
 ] as const;
 
 export type BufferName = (typeof BUFFERS)[number];
 
 /** Words in a `Weighting` and in a `Problem`. */
-export const WEIGHTING_WORDS = 5;
+export const WEIGHTING_WORDS = 6;
 export const PROBLEM_WORDS = 6;
 
 /** The lower triangle with its diagonal, and the constant. */

@@ -1,8 +1,10 @@
 // Work that float32 kernels would get wrong, and that therefore goes to the CPU. Each check gives the reason.
 
-import type { Landscape } from "../../methods/landscape.ts";
+import type { Landscape } from "../../methods/enumerate/landscape.ts";
+import type { SpinTerrain } from "../../methods/enumerate/terrain.ts";
 import { hasZeroMeans, type Cell } from "../../methods/score.ts";
 import { typicalEnergy } from "../../models/ensemble.ts";
+import { countStates, type FactorModel } from "../../models/factor-model.ts";
 import { MAX_KERNEL_SPINS } from "./shape.ts";
 
 const OUT_OF_RANGE = "its numbers are too large or too small for float32";
@@ -15,7 +17,7 @@ const inRange = (...values: number[]) => values.every((value) => Math.abs(value)
 const hasPole = (r: number) => r < 0 || r > 1;
 
 export function enumerationLimit({
-  magnitude,
+  terrain: { magnitude },
   law: { r, beta, floor },
   peak,
 }: Landscape): string | undefined {
@@ -24,12 +26,18 @@ export function enumerationLimit({
   return inRange(r) && !(smallest > 0 && range > 1e30 * smallest) ? undefined : OUT_OF_RANGE;
 }
 
+/** A table grows by up to the number of columns, takes two words an entry, and must fit in one buffer. */
+export function tableLimit(model: FactorModel): string | undefined {
+  const states = countStates(model);
+  const entries = model.factors.reduce((sum, { table }) => sum + Math.min(32 * table.length, states), 0);
+  return entries > 2 ** 24 ? "its tables are too large for a GPU buffer" : undefined;
+}
+
 export function approximationLimit({
-  model,
-  magnitude,
+  terrain: { model, magnitude },
   law: { r, beta },
   peak,
-}: Landscape): string | undefined {
+}: Landscape<SpinTerrain>): string | undefined {
   if (model.n > MAX_KERNEL_SPINS) return `the GPU runs approximations on at most ${MAX_KERNEL_SPINS} spins`;
   const scale = Math.abs(beta) * magnitude;
   if (!inRange(r, scale, peak.bracket, 1 / peak.bracket)) return OUT_OF_RANGE;

@@ -15,7 +15,7 @@ import { PROBLEM_WORDS, WEIGHTING_WORDS, packBatch, termPlanes } from "./buffers
 import type { Variant } from "./kernels.ts";
 import { IN_FLIGHT, type Program, type Queue, type Stage } from "./queue.ts";
 import { THREADS, shapeOf } from "./shape.ts";
-import { weightForm } from "./sum.ts";
+import { weightForm } from "./weighting.ts";
 
 function programFor(cell: Cell): Program {
   const { ensemble, law, methods, observables } = cell;
@@ -25,6 +25,7 @@ function programFor(cell: Cell): Program {
 
   // A floor rules out the cut-off, unless it is so small that rounding could undo it.
   const cutOff = (law.floor ?? 0) < 1e-4 * n * Math.abs(law.r * law.beta) * typicalEnergy(ensemble);
+  const form = weightForm(law.r, cutOff && law.r > 0);
   const weighted = needsWeights(cell);
   // The last code is a spare, since an array cannot be empty.
   const codes = `array(${[...observables.map((name) => OBSERVABLE_NAMES.indexOf(name)), 0].join()})`;
@@ -38,7 +39,11 @@ function programFor(cell: Cell): Program {
       ...(weighted
         ? [
             {
-              variant: { file: "enumerate/sum", constants, conditions: weightForm(law.r, cutOff) },
+              variant: {
+                file: "enumerate/sum",
+                constants: { ...constants, ...form.constants },
+                conditions: form.conditions,
+              },
               workgroups,
             },
           ]

@@ -1,123 +1,102 @@
-// Sums blocks of states with shaders/enumerate/sum.wgsl.
+// Sums blocks of a spin model's states with shaders/enumerate/sum.wgsl or multiply.wgsl.
 
-import type { Block, BlockSum } from "../../methods/enumerate.ts";
+import {
+  PROOF_SHARE,
+  addMoments,
+  emptySum,
+  type Block,
+  type BlockSum,
+} from "../../methods/enumerate/spins.ts";
 import { condition, magnitudeOf } from "../../models/spin-model.ts";
-import { isNearBoltzmann, type Weight } from "../../models/weight.ts";
 import { batches, inOrder } from "../batching.ts";
 import { sumBlock } from "../cpu/sum-block.ts";
 import { WEIGHTING_WORDS, eachTerm, packBatch, termPlanes } from "./buffers.ts";
 import { IN_FLIGHT, type Program, type Queue } from "./queue.ts";
-import { shapeOf, type Shape } from "./shape.ts";
+import { MIN_PRODUCT_SPINS, PRODUCT_TILE_BITS, productShapeOf, shapeOf, type Shape } from "./shape.ts";
+import { UNIT, energyArray, formOf, packWeightings, passes } from "./weighting.ts";
 
-/** The kernel's unit of energy, in heights. It is also where an exact energy splits into two words. */
-const UNIT = 2 ** 22;
+/** The factors of a weight can be e to twice this apart, and must stay within float32. Colder models skip most tiles instead. */
+const MAX_INNER_LOG_WEIGHT = 20;
 
-/** The cheapest weight, for a pass that only checks the extremes. */
-const FLAT: Weight = { r: 0, slope: 0, intercept: 1 };
-
-/** Which of the forms in shaders/common/weight.wgsl to compile. */
-export function weightForm(r: number, cutOff: boolean): Record<string, boolean> {
-  const near = isNearBoltzmann(r);
-  return { BOLTZMANN: r === 0, NEAR_BOLTZMANN: near, CUT_OFF: cutOff && r > 0 && !near };
+function factorises({ model: { n, couplings }, weight, thermal }: Block): boolean {
+  if (weight?.r !== 0 || thermal || n < MIN_PRODUCT_SPINS) return false;
+  let reach = 0;
+  for (let i = 0; i < PRODUCT_TILE_BITS; i++)
+    for (let j = 0; j < i; j++) reach += Math.abs(couplings[i * n + j]);
+  return weight.slope * reach <= MAX_INNER_LOG_WEIGHT;
 }
 
-function conditionsOf({
-  weight: { r, slope, intercept } = FLAT,
-  delicate,
-  low,
-}: Block): Record<string, boolean> {
-  // Rounding must not carry a small bracket below zero unguarded.
-  return { ...weightForm(r, intercept + r * slope * low < 1e-3), EXACT: delicate, GUESSED: true };
+interface Recipe {
+  program: Program;
+  shape: Shape;
+  exact: boolean;
+  product: boolean;
 }
 
-function programFor(block: Block): Program {
+function recipeFor(block: Block): Recipe {
   const { n } = block.model;
-  const { constants, workgroups, parts, record } = shapeOf(n, block.delicate);
-  return {
-    stages: [{ variant: { file: "enumerate/sum", constants, conditions: conditionsOf(block) }, workgroups }],
+  const product = factorises(block);
+  const exact = product || block.delicate;
+  const shape = product ? productShapeOf(n, block) : shapeOf(n, exact, block);
+  const form = formOf(block);
+  const variant = {
+    file: product ? "enumerate/multiply" : "enumerate/sum",
+    constants: { ...shape.constants, ...form.constants },
+    conditions: { ...form.conditions, EXACT: exact, GUESSED: true, PAIRED: block.paired },
+  };
+  const program: Program = {
+    stages: [{ variant, workgroups: shape.workgroups }],
     words: {
-      terms: termPlanes(n) * (block.delicate ? 2 : 1),
+      terms: termPlanes(n) * (exact ? 2 : 1),
       weightings: WEIGHTING_WORDS,
-      partials: parts * record,
+      partials: shape.parts * shape.record,
     },
     outputs: ["partials"],
-    cost: 2 ** n,
+    cost: 2 ** n * (block.weight ? 1 : PROOF_SHARE),
   };
+  return { program, shape, exact, product };
+}
+
+function kindOf(block: Block): string {
+  const { constants, conditions } = formOf(block);
+  return [
+    block.model.n,
+    block.paired,
+    !block.weight,
+    factorises(block),
+    constants.EXPONENT,
+    ...Object.values(conditions),
+  ].join();
 }
 
 /** Tiny models cost the GPU nothing, but each one waiting in a batch takes the host's memory. */
 const MAX_BLOCKS = 2 ** 14;
 
 export function sumOnGpu(queue: Queue, blocks: Iterable<Block>): AsyncIterable<BlockSum[]> {
-  const kind = (block: Block) => [block.model.n, ...Object.values(conditionsOf(block))].join();
-  const room = (first: Block) => Math.min(queue.capacity(programFor(first)), MAX_BLOCKS);
-  return inOrder(batches(blocks, room, kind), IN_FLIGHT, async (batch) => {
-    const {
-      model: { n },
-      delicate,
-    } = batch[0];
-    const inputs = {
-      batch: packBatch(batch.length, n),
-      terms: packTerms(batch),
-      weightings: packWeightings(batch),
-    };
-    const readback = await queue.run(programFor(batch[0]), batch.length, inputs);
-    const shape = shapeOf(n, delicate);
-    const size = shape.parts * shape.record;
+  const room = (first: Block) => Math.min(queue.capacity(recipeFor(first).program), MAX_BLOCKS);
+  return inOrder(batches(blocks, room, kindOf), IN_FLIGHT, async (batch) => {
+    const recipe = recipeFor(batch[0]);
+    const { n } = batch[0].model;
+    const { array: terms, put } = energyArray(batch.length * termPlanes(n), recipe.exact);
+    batch.forEach(({ model }, k) =>
+      eachTerm(model, (height, plane) => put(plane * batch.length + k, height)),
+    );
+    const inputs = { batch: packBatch(batch.length, n), terms, weightings: packWeightings(batch) };
+    const readback = await queue.run(recipe.program, batch.length, inputs);
+    const size = recipe.shape.parts * recipe.shape.record;
     const sums = batch.map((block, k) =>
-      addParts(block, shape, readback.outputs[0].subarray(k * size, (k + 1) * size)),
+      addParts(block, recipe, readback.outputs[0].subarray(k * size, (k + 1) * size)),
     );
     readback.release();
     return sums;
   });
 }
 
-function packTerms(batch: Block[]): Float32Array | Int32Array {
-  const count = batch.length;
-  const {
-    model: { n },
-    delicate,
-  } = batch[0];
-  const terms = delicate
-    ? new Int32Array(2 * count * termPlanes(n))
-    : new Float32Array(count * termPlanes(n));
-  batch.forEach(({ model }, k) =>
-    eachTerm(model, (height, plane) => {
-      const at = plane * count + k;
-      if (delicate) {
-        const high = Math.round(height / UNIT);
-        terms[2 * at] = high;
-        terms[2 * at + 1] = height - high * UNIT;
-      } else {
-        terms[at] = height / UNIT;
-      }
-    }),
-  );
-  return terms;
-}
-
-function packWeightings(batch: Block[]): Float32Array {
-  return new Float32Array(
-    batch.flatMap(({ weight = FLAT, low, high }) => [
-      weight.r,
-      weight.slope * UNIT,
-      weight.intercept,
-      low / UNIT,
-      high / UNIT,
-    ]),
-  );
-}
-
 /** Adds a block's parts in float64, always in the same order. */
-function addParts(block: Block, { record, partSpins }: Shape, records: Float32Array): BlockSum {
-  const { n } = block.model;
-  const sum: BlockSum = {
-    total: 0,
-    height: 0,
-    moments: new Float64Array(n),
-    low: block.low,
-    high: block.high,
-  };
+function addParts(block: Block, { shape, product }: Recipe, records: Float32Array): BlockSum {
+  const { model, paired, thermal, low, high } = block;
+  const { record, partSpins, pairsAt, parts } = shape;
+  const sum = emptySum(model.n, paired, low, high);
   let lowest = 0;
   let highest = 0;
   for (let at = 0; at < records.length; at += record) {
@@ -125,17 +104,25 @@ function addParts(block: Block, { record, partSpins }: Shape, records: Float32Ar
     sum.height += records[at + 1] * UNIT;
     if (records[at + 2] > records[lowest + 2]) lowest = at;
     if (records[at + 3] > records[highest + 3]) highest = at;
-    for (let i = 0; i < n; i++) sum.moments[i] += records[at + 4 + i];
+    if (thermal) {
+      sum.square += records[at + record - 2] * UNIT * UNIT;
+      sum.logs += records[at + record - 1];
+    }
+    if (paired) {
+      const [moments, pairs] = [records.subarray(at + 4), records.subarray(at + pairsAt)];
+      addMoments(sum, { total: records[at], moments, pairs }, partSpins, at / record);
+    } else for (let i = 0; i < model.n; i++) sum.moments[i] += records[at + 4 + i];
+  }
+  if (block.surveyed) {
+    sum.highs = Array.from({ length: parts }, (_, part) => records[part * record + 3] * UNIT);
+    return sum;
   }
 
-  // The kernel's extremes are rounded. Where one passes the known extreme by more than that, the search
-  // was wrong, and the CPU finds the exact height within the part.
-  const scale = block.delicate ? 0 : magnitudeOf(block.model) + Math.abs(block.model.constant);
-  const passes = (found: number, known: number) =>
-    found * UNIT - known > 2 ** -22 * Math.max(scale, Math.abs(known));
+  const rounded = product ? MAX_INNER_LOG_WEIGHT / block.weight!.slope : block.delicate ? 0 : Infinity;
+  const reach = Math.min(rounded, magnitudeOf(model) + Math.abs(model.constant));
   const rescan = (at: number) =>
-    sumBlock({ ...block, weight: undefined, model: condition(block.model, partSpins, at / record) });
-  if (passes(records[lowest + 2], -block.low)) sum.low = rescan(lowest).low;
-  if (passes(records[highest + 3], block.high)) sum.high = rescan(highest).high;
+    sumBlock({ ...block, weight: undefined, model: condition(model, partSpins, at / record) });
+  if (passes(records[lowest + 2], -low, reach)) sum.low = rescan(lowest).low;
+  if (passes(records[highest + 3], high, reach)) sum.high = rescan(highest).high;
   return sum;
 }

@@ -1,3 +1,3 @@
-import { perform, type Task } from "../cpu/tasks.ts";
+import { performOnThread, type Task } from "../cpu/tasks.ts";
 
-addEventListener("message", ({ data }: MessageEvent<Task>) => postMessage(perform(data)));
+addEventListener("message", ({ data }: MessageEvent<Task>) => postMessage(performOnThread(data)));

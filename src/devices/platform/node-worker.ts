@@ -1,4 +1,4 @@
 import { parentPort } from "node:worker_threads";
-import { perform, type Task } from "../cpu/tasks.ts";
+import { performOnThread, type Task } from "../cpu/tasks.ts";
 
-parentPort?.on("message", (task: Task) => parentPort?.postMessage(perform(task)));
+parentPort?.on("message", (task: Task) => parentPort?.postMessage(performOnThread(task)));

@@ -1,5 +1,4 @@
-import constants::THREADS;
-import package::enumerate::shape::{Seat, LANES};
+import constants::{LANE_BITS, THREADS};
 
 var<workgroup> exchange: array<vec4f, THREADS>;
 
@@ -17,16 +16,18 @@ fn combine(a: vec4f, b: vec4f, how: u32) -> vec4f {
 }
 
 // Combines a value from each lane of a part, always in the same order. Lane 0 gets the result.
-fn reduce(seat: Seat, value: vec4f, how: u32) -> vec4f {
+fn reduce(thread: u32, value: vec4f, how: u32) -> vec4f {
+  const LANES = 1u << LANE_BITS;
+  let lane = thread % LANES;
   var result = value;
   for (var half = LANES / 2; half > 0; half /= 2) {
     // A lane writes its own entry once, in the round in which it drops out.
-    if seat.lane >= half && seat.lane < 2 * half {
-      exchange[seat.thread] = result;
+    if lane >= half && lane < 2 * half {
+      exchange[thread] = result;
     }
     workgroupBarrier();
-    if seat.lane < half {
-      result = combine(result, exchange[seat.thread + half], how);
+    if lane < half {
+      result = combine(result, exchange[thread + half], how);
     }
   }
   workgroupBarrier();

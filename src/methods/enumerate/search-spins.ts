@@ -1,4 +1,4 @@
-import { MAX_SPINS, type SpinModel } from "../models/spin-model.ts";
+import { MAX_SPINS, type SpinModel } from "../../models/spin-model.ts";
 
 /** Flips to try: a vanishing share of an enumeration's cost, and under a second at any size. */
 const effort = (n: number): number => Math.min(2 * n + 2 ** (n / 3 + 0.5), 3e7 / n + 10 * n);
@@ -14,7 +14,7 @@ const arrays = {
  * The state of highest (`direction` 1) or lowest (−1) E that a tabu search finds. At sizes that can be
  * enumerated it is nearly always the true extreme, but nothing here proves that.
  */
-export function searchExtreme({ n, fields, couplings }: SpinModel, direction: 1 | -1): Int8Array {
+export function searchSpins({ n, fields, couplings }: SpinModel, direction: 1 | -1): Int8Array {
   const { spins, local, frozenUntil } = arrays;
   const best = new Int8Array(n);
   const steps = n > 0 ? Math.ceil(effort(n)) : 0;

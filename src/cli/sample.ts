@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import { InputError, placed } from "../errors.ts";
+import { EXACT_METHODS } from "../exact/choose.ts";
+import { parseNumber } from "../formats/numbers.ts";
+import { sample, type SampleOptions } from "../solve/sample.ts";
+import { loadModels, withModel, type ModelFlags } from "./models.ts";
+import { withComputing, withLevel } from "./options.ts";
+import { labelText, print, watch } from "./terminal.ts";
+
+interface Flags extends Omit<SampleOptions, "evidence">, ModelFlags {
+  json?: boolean;
+}
+
+export function addSample(program: Command): void {
+  const command = program
+    .command("sample")
+    .description("print exact, independent draws from a model as CSV")
+    .option("--rows <count>", "the number of draws (default 1; 1e6 is fine)", parseNumber)
+    .option("--method <name>", `${EXACT_METHODS.join(", ")} (default auto)`)
+    .option("--alpha <number>", "α (default 1, Boltzmann)", parseNumber)
+    .option("--q <number>", "Tsallis's q = (1 + α)/2, in place of --alpha", parseNumber)
+    .option("--beta <number>", "inverse temperature (default 1)", parseNumber);
+
+  withComputing(withModel(withLevel(command))).action(async (path: string, { json, ...flags }: Flags) => {
+    const { readings, rest: options } = await loadModels(path, flags);
+    if (readings.length > 1) throw new InputError(`sample takes one model, but there are ${readings.length}`);
+    const [{ model, place, remarks }] = readings;
+    const result = await watch((hooks) => sample(model, { ...options, ...hooks })).catch((error: unknown) => {
+      throw placed(place, error);
+    });
+    result.warnings.unshift(...remarks);
+    if (json) return print([JSON.stringify(result)]);
+
+    const { default: Papa } = await import("papaparse");
+    const header = result.labels.map((label) => (typeof label === "number" ? label : labelText(label)));
+    function* lines() {
+      // A spreadsheet must not take a label for a formula.
+      yield Papa.unparse([header], { escapeFormulae: true });
+      for (const row of result.rows) yield row.join();
+    }
+    await print(lines());
+  });
+}

@@ -1,0 +1,73 @@
+// Finds single states within the few parts that a device has pointed to.
+
+import FlatQueue from "flatqueue";
+import type { PartsWeighing } from "../../methods/enumerate/factors.ts";
+import { stateAt, type Tiling } from "../../methods/enumerate/tiling.ts";
+import { FactorTile } from "./factor-tile.ts";
+import { scaleFor, weighRow } from "./sum-parts.ts";
+import { heights, weights } from "./weigh.ts";
+
+export interface Found {
+  height: number;
+  state: Int32Array;
+}
+
+/** The `count` highest states of some parts, among those above a height. */
+export function highestStates(tiling: Tiling, parts: number[], count: number, above: number): Found[] {
+  const walk = new FactorTile(tiling, 0);
+  const kept = new FlatQueue<{ height: number; part: number; index: number }>();
+  for (const part of parts) {
+    walk.eachRow(part, (first) => {
+      for (let column = 0; column < walk.columns; column++) {
+        const height = heights[column];
+        if (height <= above) continue;
+        kept.push({ height, part, index: first + column }, height);
+        if (kept.length > count) kept.pop();
+        if (kept.length === count) above = kept.peekValue()!;
+      }
+    });
+  }
+  return kept.ids
+    .slice(0, kept.length)
+    .map(({ height, part, index }) => ({ height, state: stateAt(tiling, part, index) }));
+}
+
+/** A part, and rising shares of its weight, from 0 up to 1. */
+export interface Draws {
+  part: number;
+  shares: number[];
+}
+
+/** The states at which the running sum of a part's weights passes each share, one after another. */
+export function drawStates(tiling: Tiling, weighing: PartsWeighing, { part, shares }: Draws): Int32Array {
+  const n = tiling.cardinalities.length;
+  const walk = new FactorTile(tiling, weighing.origin);
+  const { columns, rows } = walk;
+  const scale = scaleFor(tiling, weighing)!;
+  const running = new Float64Array(walk.tiles * rows);
+  walk.eachRow(part, (first) => {
+    weighRow(columns, scale, tiling.forbids);
+    let total = 0;
+    for (let column = 0; column < columns; column++) total += weights[column];
+    running[first / columns] = total;
+  });
+  for (let line = 1; line < running.length; line++) running[line] += running[line - 1];
+
+  const states = new Int32Array(shares.length * n);
+  let [line, loaded] = [0, -1];
+  shares.forEach((share, k) => {
+    const target = share * running.at(-1)!;
+    while (running[line] <= target && running[line] < running.at(-1)!) line++;
+    if (line !== loaded) {
+      walk.loadTile(Math.floor((loaded = line) / rows));
+      walk.loadRow(line % rows);
+      weighRow(columns, scale, tiling.forbids);
+    }
+    // Rounding can leave a little over at the row's end, which goes to its last state with any weight.
+    let [left, chosen] = [target - (line > 0 ? running[line - 1] : 0), 0];
+    for (let column = 0; column < columns && left >= 0; left -= weights[column++])
+      if (weights[column] > 0) chosen = column;
+    states.set(stateAt(tiling, part, line * columns + chosen), k * n);
+  });
+  return states;
+}

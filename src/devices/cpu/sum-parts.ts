@@ -1,0 +1,92 @@
+// Passes over the parts of a factor model, in float64. Twins of shaders/factors/sum.wgsl and count.wgsl.
+
+import type { Bins, Counts, PartSum, PartsWeighing } from "../../methods/enumerate/factors.ts";
+import { noTotals, type Totals, type Weighing } from "../../methods/enumerate/pass.ts";
+import { partSize, type Tiling } from "../../methods/enumerate/tiling.ts";
+import { FactorTile } from "./factor-tile.ts";
+import {
+  MAX_COLUMNS,
+  addRow,
+  args,
+  columnSums,
+  heights,
+  prepareScale,
+  weigh,
+  weights,
+  type Scale,
+} from "./weigh.ts";
+
+const allowed = new Float64Array(MAX_COLUMNS);
+
+/** Widens the extremes to the loaded row. Returns its highest state. */
+function scanRow(totals: Totals, columns: number): number {
+  let { low } = totals;
+  let high = -Infinity;
+  for (let column = 0; column < columns; column++) {
+    const height = heights[column];
+    if (height > high) high = height;
+    if (height < low && height > -Infinity) low = height;
+  }
+  totals.low = low;
+  if (high > totals.high) totals.high = high;
+  return high;
+}
+
+/** Sets `weights` for the loaded row. */
+export function weighRow(columns: number, scale: Scale, forbids: boolean): void {
+  const { start, step } = scale;
+  // An infinite height would put a NaN into Σ w·height.
+  if (forbids) {
+    for (let column = 0; column < columns; column++) {
+      allowed[column] = Number(heights[column] > -Infinity);
+      heights[column] = Math.max(heights[column], -(2 ** 60));
+    }
+  }
+  for (let column = 0; column < columns; column++) args[column] = start + step * heights[column];
+  weigh(columns, scale);
+  if (forbids)
+    for (let column = 0; column < columns; column++) if (allowed[column] === 0) weights[column] = 0;
+}
+
+export const scaleFor = (tiling: Tiling, weighing: Weighing): Scale | undefined =>
+  prepareScale(weighing, tiling.parts * partSize(tiling) > 2 ** 14);
+
+export function sumParts(tiling: Tiling, weighing: PartsWeighing, parts: number[]): PartSum[] {
+  const [columns, rows, steps, lanes] = tiling.sizes;
+  const length = columns + rows + steps + lanes;
+  const all = new Float64Array(parts.length * length);
+  const walk = new FactorTile(tiling, weighing.origin);
+  const scale = scaleFor(tiling, weighing);
+  return parts.map((part, k) => {
+    const totals = noTotals(Infinity, -Infinity);
+    const sums = all.subarray(k * length, (k + 1) * length);
+    columnSums.fill(0);
+    walk.eachRow(part, (_, tile, row) => {
+      const high = scanRow(totals, columns);
+      if (!scale || high <= scale.least) return;
+      weighRow(columns, scale, tiling.forbids);
+      const total = addRow(totals, columns, scale);
+      totals.total += total;
+      sums[columns + row] += total;
+      sums[columns + rows + (tile % steps)] += total;
+      sums[columns + rows + steps + Math.floor(tile / steps)] += total;
+    });
+    sums.set(columnSums.subarray(0, columns));
+    return { ...totals, summit: totals.high, sums };
+  });
+}
+
+export function countParts(tiling: Tiling, { origin, shift, count }: Bins, parts: number[]): Counts {
+  const counts = new Uint32Array(count);
+  const walk = new FactorTile(tiling, origin);
+  const { columns } = walk;
+  const scale = 2 ** -shift;
+  const countRow = () => {
+    for (let column = 0; column < columns; column++) {
+      const bin = heights[column] * scale;
+      if (bin >= 0 && bin < count) counts[bin | 0]++;
+    }
+  };
+  for (const part of parts) walk.eachRow(part, countRow);
+  return { parts: parts.length, counts };
+}

@@ -1,0 +1,101 @@
+// Turns a row of heights into weights, and adds them up.
+
+import type { Totals, Weighing } from "../../methods/enumerate/pass.ts";
+import { argumentOf, heightWithWeight, weightAt, wholeExponent } from "../../models/weight.ts";
+import { MAX_OCTAVES, NEGLIGIBLE, layout, lookUp, tabulate } from "./weight-table.ts";
+
+export const MAX_COLUMNS = 128;
+
+/** The caller stages a row's heights and its weight's arguments: a second loop then has shorter chains of dependence. */
+export const heights = new Float64Array(MAX_COLUMNS);
+export const args = new Float64Array(MAX_COLUMNS);
+export const weights = new Float64Array(MAX_COLUMNS);
+export const columnSums = new Float64Array(MAX_COLUMNS);
+const argWords = new Int32Array(args.buffer);
+
+export interface Scale {
+  r: number;
+  /** The weight's argument is start + step·height. */
+  start: number;
+  step: number;
+  /** States below this height have no weight to speak of. */
+  least: number;
+  /** The exponent if it is whole, or else 0. */
+  exponent: number;
+  tabulated: boolean;
+  thermal: boolean;
+}
+
+export function prepareScale(
+  { weight, low, thermal }: Weighing,
+  worthTabulating: boolean,
+): Scale | undefined {
+  if (!weight) return undefined;
+  const { r, slope } = weight;
+  const { start, step } = argumentOf(weight);
+  const exponent = wholeExponent(r);
+  const reach = 2 ** (MAX_OCTAVES - 1);
+  const inTable = slope >= 0 && !(start > 0 && start < 1 / reach) && Math.abs(step * low) < reach;
+  const tabulated = worthTabulating && inTable && exponent === 0;
+  if (tabulated) tabulate(r);
+  return { r, start, step, least: heightWithWeight(weight, NEGLIGIBLE), exponent, tabulated, thermal };
+}
+
+/** Sets `weights` from `args`. Separate loops, because the mere presence of a call would slow the others. */
+export function weigh(columns: number, { r, exponent, tabulated }: Scale): void {
+  if (tabulated) {
+    const { flip, shift, base } = layout;
+    for (let column = 0; column < columns; column++)
+      weights[column] = lookUp(args[column], (((argWords[2 * column + 1] ^ flip) >> shift) - base) | 0);
+  } else if (exponent !== 0) {
+    raise(columns, exponent);
+  } else {
+    for (let column = 0; column < columns; column++) weights[column] = weightAt(r, args[column]);
+  }
+}
+
+/** By repeated squaring. Exponents reach 24, and the branches on their bits are always predicted. */
+function raise(columns: number, exponent: number): void {
+  const bits = Math.abs(exponent) | 0;
+  for (let column = 0; column < columns; column++) {
+    let y = exponent < 0 ? 1 / args[column] : (args[column] + Math.abs(args[column])) / 2;
+    let power = bits & 1 ? y : 1;
+    y *= y;
+    if (bits & 2) power *= y;
+    y *= y;
+    if (bits & 4) power *= y;
+    if (bits > 7) {
+      y *= y;
+      if (bits & 8) power *= y;
+      if (bits & 16) power *= y * y;
+    }
+    weights[column] = power;
+  }
+}
+
+/** Adds `weights` to `columnSums` and to the totals, and returns their sum. */
+export function addRow(totals: Totals, columns: number, { thermal }: Scale): number {
+  let total = 0;
+  let moment = 0;
+  for (let column = 0; column < columns; column++) {
+    const w = weights[column];
+    columnSums[column] += w;
+    total += w;
+    moment += w * heights[column];
+  }
+  totals.height += moment;
+  if (thermal) addThermal(totals, columns);
+  return total;
+}
+
+function addThermal(totals: Totals, columns: number): void {
+  let square = 0;
+  let logs = 0;
+  for (let column = 0; column < columns; column++) {
+    const w = weights[column];
+    square += w * heights[column] * heights[column];
+    if (w > 0) logs += w * Math.log(w);
+  }
+  totals.square += square;
+  totals.logs += logs;
+}

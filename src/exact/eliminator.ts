@@ -1,0 +1,203 @@
+// Elimination as a solver. It runs on the CPU, with a thread for each temperature.
+
+import { batches, mapEach } from "../devices/batching.ts";
+import type { Workload } from "../devices/choose.ts";
+import { onCpu } from "../devices/cpu/cpu.ts";
+import type { Input, Output } from "../devices/cpu/tasks.ts";
+import type { Job } from "../jobs/job.ts";
+import type { Complex } from "../math/complex.ts";
+import { uniforms } from "../math/random.ts";
+import { pick } from "../methods/eliminate/draw.ts";
+import { averagesOf, energyGap, measuredFrom, termsOf } from "../methods/eliminate/measure.ts";
+import {
+  FIRST_NODES,
+  MAX_NODES,
+  components,
+  findSaddle,
+  isExponential,
+  mix,
+  type Mixable,
+} from "../methods/eliminate/mixture.ts";
+import {
+  MAX_ENTRIES,
+  countSteps,
+  mayBeNarrow,
+  plan,
+  type Plan,
+  type Tree,
+} from "../methods/eliminate/tree.ts";
+import { TIE, type Extremes, type LowestStates, type Question } from "../methods/exact.ts";
+import { spreadOf, stateEnergy } from "../models/factor-model.ts";
+import { checkPeak, peakOf, type Law } from "../models/law.ts";
+import { asFactorModel, type Model } from "../models/model.ts";
+import { DRAWS, NothingAllowed, type Answer, type Solver } from "./solver.ts";
+
+/** In enumerated states that take as long: one product and one step, on the way up and down together. */
+const PRODUCT_COST = 5;
+const STEP_COST = 200;
+
+/** Real passes that take as long as a typical answer, the extremes included. */
+const passesFor = ({ r }: Law) => (r === 0 ? 2 : 3 * FIRST_NODES);
+
+type TreeTask = "marginals" | "bestStates" | "drawFromTree";
+
+export class Eliminator implements Solver {
+  readonly method = "eliminate";
+  /** An answer gives up, and reports its error, once it has cost this much. */
+  budget = Infinity;
+  private readonly passCost: number;
+  private readonly magnitude: number;
+  private ends: Promise<Int32Array[]> | undefined;
+
+  /** For a model whose elimination under these laws would cost less than `ceiling`. */
+  static within(
+    job: Job,
+    model: Model,
+    scopes: () => number[][],
+    laws: Law[],
+    ceiling: number,
+  ): Eliminator | undefined {
+    const passes = laws.reduce((sum, law) => sum + passesFor(law), 0);
+    const products = ceiling / (passes * PRODUCT_COST);
+    const found = mayBeNarrow(model, products) && plan(asFactorModel(model), scopes(), products, passes);
+    const eliminator = found ? new Eliminator(job, found) : undefined;
+    return eliminator && passes * eliminator.passCost < ceiling ? eliminator : undefined;
+  }
+
+  private constructor(
+    private readonly job: Job,
+    private readonly plan: Plan,
+  ) {
+    this.passCost = PRODUCT_COST * plan.tree.work + STEP_COST * countSteps(plan.tree);
+    this.magnitude = plan.leaves.reduce((sum, { table }) => sum + spreadOf(table).reach, 0);
+  }
+
+  workload(law: Law): Workload {
+    return { cost: passesFor(law) * this.passCost, beyondGpu: "elimination has no GPU kernel" };
+  }
+
+  async extremes(): Promise<Extremes> {
+    const [min, max] = (await this.findEnds()).map((state) => 0 - stateEnergy(this.plan.model, state));
+    return { min, max };
+  }
+
+  async answer(law: Law, { scopes, thermal, escort }: Question): Promise<Answer> {
+    const { peak, extremes, slope, mixable } = await this.view(law);
+    const maxNodes = Math.min(this.budget / this.passCost, MAX_NODES);
+    const { series, error } = await mix(mixable, law.r !== 0 && (thermal || escort), thermal, maxNodes);
+    const [plain, tilted = plain] = series.map((each, k) =>
+      averagesOf(this.plan, each, slope, k === 0 ? scopes : []),
+    );
+    const rounding = (Number.EPSILON * Math.abs(law.beta) * this.magnitude) / Math.max(peak.bracket, 1);
+    return { peak, extremes, plain, escort: tilted, error, rounding };
+  }
+
+  async lowestStates(count: number): Promise<LowestStates> {
+    const { model, tree } = this.plan;
+    const [{ states, ties }] = await this.all(
+      "bestStates",
+      [{ direction: 1, count, tie: TIE * this.magnitude }],
+      tree,
+    );
+    return {
+      levels: states.map((state) => ({ state, energy: 0 - stateEnergy(model, state) })),
+      degeneracy: ties,
+    };
+  }
+
+  async draw(law: Law, rows: number, seed: number): Promise<Int32Array | undefined> {
+    const { tree, slope, mixable } = await this.view(law);
+    const n = tree.variables;
+    const thinned = law.r > 0 && !isExponential(mixable);
+    const mixture = thinned
+      ? [{ beta: 1 + (await findSaddle(mixable)).shift, logSize: 0 }]
+      : await components(mixable);
+    const logSizes = mixture.map(({ logSize }) => logSize);
+    const uniform = uniforms({ seed, n, sample: 0, purpose: DRAWS });
+    const chosen = Int32Array.from({ length: rows }, () => pick(logSizes, uniform()));
+    const order = Uint32Array.from(chosen.keys()).sort((a, b) => chosen[a] - chosen[b] || a - b);
+
+    // Each task starts with a pass, so it draws enough rows to make that worthwhile.
+    const rowCost = STEP_COST * countSteps(tree);
+    const groups = batches(
+      order,
+      () => Math.max(4 * this.passCost, 2 ** 23) / rowCost,
+      (row) => chosen[row],
+    );
+    const requests = mapEach(groups, (some) => ({
+      slope,
+      beta: mixture[chosen[some[0]]].beta,
+      r: thinned ? law.r : 0,
+      streams: some.map((row) => ({ seed, n, sample: 1 + row, purpose: DRAWS })),
+    }));
+    const states = new Int32Array(rows * n);
+    let next = 0;
+    this.job.extend(rows * rowCost);
+    for await (const drawn of this.run("drawFromTree", requests, tree, rows * rowCost + this.passCost)) {
+      if (!drawn) return undefined;
+      for (let at = 0; at < drawn.length; at += n) states.set(drawn.subarray(at, at + n), n * order[next++]);
+      this.job.advance((drawn.length / n) * rowCost);
+    }
+    return states;
+  }
+
+  /** The states of highest and of lowest E. */
+  private findEnds(): Promise<Int32Array[]> {
+    const wishes = ([1, -1] as const).map((direction) => ({ direction, count: 1 }));
+    return (this.ends ??= this.all("bestStates", wishes, this.plan.tree).then((found) => {
+      if (found[0].states.length === 0) throw new NothingAllowed();
+      return found.map(({ states }) => states[0]);
+    }));
+  }
+
+  /** The model as the quadrature sees it: x is `slope` times the energy's distance from the likeliest state. */
+  private async view(law: Law) {
+    const { plan } = this;
+    const { r, beta } = law;
+    const [highest, lowest] = await this.findEnds();
+    const extremes = await this.extremes();
+    const spread = Math.max(energyGap(plan, highest, lowest), 0);
+    const peak = peakOf(law, -beta * (beta < 0 ? extremes.max : extremes.min), Math.abs(beta) * spread);
+    checkPeak(law, peak);
+
+    // The mean energy is read from x, so x must not vanish with β. This much changes no weight.
+    const slope = (beta < 0 ? -1 : 1) * Math.max(Math.abs(beta) / peak.bracket, 1e-30 / (spread || 1));
+    const tree = measuredFrom(plan, beta < 0 ? lowest : highest);
+    const mixable: Mixable = {
+      r,
+      terms: termsOf(tree, slope),
+      firstLeaf: tree.starts[1],
+      depth: -Math.abs(slope) * spread,
+      logStates: plan.model.cardinalities.reduce((sum, states) => sum + Math.log(states), 0),
+      evaluate: (betas) => {
+        const scaled = betas.map(([re, im]): Complex => [slope * re, slope * im]);
+        return this.run("marginals", scaled, tree, betas.length * this.passCost);
+      },
+    };
+    return { peak, extremes, tree, slope, mixable };
+  }
+
+  private async *run<Name extends TreeTask>(
+    name: Name,
+    inputs: Iterable<Input<Name>>,
+    tree: Tree,
+    cost: number,
+  ) {
+    // Each thread holds all the messages, so a large tree gets few threads.
+    const depth = Math.floor(MAX_ENTRIES / tree.starts.at(-1)!);
+    for await (const output of onCpu<TreeTask>(cost, name, inputs, tree, depth)) {
+      this.job.advance(this.passCost);
+      yield output as Output<Name>;
+    }
+  }
+
+  private async all(
+    name: "bestStates",
+    inputs: Input<"bestStates">[],
+    tree: Tree,
+  ): Promise<Output<"bestStates">[]> {
+    const outputs = [];
+    for await (const output of this.run(name, inputs, tree, this.passCost)) outputs.push(output);
+    return outputs;
+  }
+}

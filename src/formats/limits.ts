@@ -1,0 +1,20 @@
+// Sizes past these are refused before anything is allocated.
+
+import { InputError } from "../errors.ts";
+
+/** Of one variable. */
+export const MAX_STATES = 2 ** 16;
+
+const LIMITS = {
+  variables: 1_000_000,
+  couplings: 16_000_000,
+  factors: 2 ** 22,
+  "table entries": 2 ** 24,
+  "states in all its variables": 2 ** 24,
+  "rows in its matrix": 4096,
+};
+
+export function checkCount(what: keyof typeof LIMITS, count: number): void {
+  if (!(count <= LIMITS[what]))
+    throw new InputError(`the model has ${count} ${what}, but the limit is ${LIMITS[what]}`);
+}

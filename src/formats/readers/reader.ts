@@ -1,0 +1,91 @@
+// What the readers of other tools' formats share.
+
+import { InputError } from "../../errors.ts";
+import { checkCount } from "../limits.ts";
+import type { AnyModelFile, Label, Vartype } from "../model-file.ts";
+
+/** What a file may leave unsaid. */
+export interface Interpretation {
+  vartype?: Vartype;
+  /** Whether the file's objective is to be large or small. By default, as its format has it. */
+  maximize?: boolean;
+  minimize?: boolean;
+  /** What the diagonal of a matrix over spins holds. */
+  diagonal?: "fields" | "constant";
+  /** Counts both A[i][j] and A[j][i], as xᵀAx does. */
+  addTriangles?: boolean;
+  /** The decimal mark, where a file leaves it open. */
+  decimal?: "point" | "comma";
+}
+
+export interface Reading {
+  model: AnyModelFile;
+  /** Where it is in a file that holds several. */
+  place?: string;
+  /** What was assumed or left out. */
+  remarks: string[];
+  /** Whether the file states an objective to maximise, which is then minus the energy. */
+  maximized: boolean;
+}
+
+/** A quadratic objective. `[i, i, value]` is a linear term. */
+export interface Objective {
+  labels: Label[];
+  vartype: Vartype;
+  terms: number[][];
+  constant: number;
+  /** What the format does with it. */
+  maximized: boolean;
+}
+
+export function fromObjective(
+  objective: Objective,
+  { maximize, minimize }: Interpretation,
+  remarks: string[],
+): Reading {
+  const { labels, vartype, terms, constant } = objective;
+  if (labels.length === 0) throw new InputError("the file holds no variables");
+  const maximized = maximize || (objective.maximized && !minimize);
+  const sign = maximized ? 1 : -1;
+  const fields = new Float64Array(labels.length);
+  for (const term of terms) {
+    term[2] *= sign;
+    if (term[0] === term[1]) fields[term[0]] += term[2];
+  }
+  const couplings = terms.filter(([i, j]) => i !== j);
+  return {
+    model: { labels, vartype, fields: [...fields], couplings, constant: sign * constant + 0 },
+    remarks,
+    maximized,
+  };
+}
+
+/** The option's if it is given, and otherwise the file's. */
+export function settleVartype(stated: Vartype, given: Vartype | undefined, remarks: string[]): Vartype {
+  if (given && given !== stated) remarks.push(`the file's variables are ${stated}, but are read as ${given}`);
+  return given ?? stated;
+}
+
+/** `count` labels, counted from `first`. */
+export function numbered(count: number, first: number): number[] {
+  checkCount("variables", count);
+  return Array.from({ length: count }, (_, i) => first + i);
+}
+
+/** The labels that occur, in rising order, and the position of each. */
+export function positionsOf(occurring: Iterable<number>): {
+  labels: number[];
+  positions: Map<number, number>;
+} {
+  const labels = [...occurring].sort((a, b) => a - b);
+  return { labels, positions: new Map(labels.map((label, i) => [label, i])) };
+}
+
+/** Tells whether a pair has been met before, in either order. */
+export function repeatDetector(n: number): (i: number, j: number) => boolean {
+  const seen = new Set<number>();
+  return (i, j) => {
+    checkCount("couplings", seen.size + 1);
+    return seen.size === seen.add(Math.min(i, j) * n + Math.max(i, j)).size;
+  };
+}

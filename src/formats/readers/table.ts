@@ -1,0 +1,153 @@
+// Lines of cells, as people save them: with any line ends, delimiter and decimal mark, and with titles and comments.
+
+import Papa from "papaparse";
+import { InputError } from "../../errors.ts";
+import { parseNumber } from "../numbers.ts";
+import { REAL, isReal, show } from "../validate.ts";
+import type { Interpretation } from "./reader.ts";
+
+export interface Row {
+  line: number;
+  /** Trimmed, and with no empty ones at the end. */
+  cells: string[];
+}
+
+const COMMENT = /^\s*"?(#|\/\/|%)/;
+const TRAILING_COMMENT = /\s#.*/;
+const WITH_COMMA = /^[+\-−]?\d*,\d+(e[+-]?\d+)?$/i;
+const THOUSANDS = /^[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
+
+export const isNumeric = (cell: string): boolean =>
+  typeof parseNumber(cell) === "number" || WITH_COMMA.test(cell);
+
+export const errorAt = ({ line }: Pick<Row, "line">, message: string): InputError =>
+  new InputError(`line ${line}: ${message}`);
+
+/** A space stands for any run of white space. */
+function delimiterOf(line: string): string {
+  const bare = line.replace(TRAILING_COMMENT, "").replaceAll(/"[^"]*"/g, "0");
+  const words = bare.trim().split(/\s+/);
+  if (bare.includes(";")) return ";";
+  if (
+    bare.includes(",") &&
+    (words.length === 1 || !words.slice(1).every(isNumeric) || words[0].endsWith(","))
+  )
+    return ",";
+  return bare.includes("\t") ? "\t" : " ";
+}
+
+export class Table {
+  readonly remarks: string[] = [];
+  private readonly lines: string[];
+  private readonly delimiter: string;
+  /** The first number with each decimal mark. A doubtful comma could also separate thousands. */
+  private readonly marks: Partial<Record<"point" | "comma" | "doubtful", Row & { cell: string }>> = {};
+
+  /** A format's own `comment` lines are passed over like the usual ones. */
+  constructor(
+    text: string,
+    private readonly decimal: Interpretation["decimal"],
+    { comment, delimiter }: { comment?: RegExp; delimiter?: string } = {},
+  ) {
+    this.lines = text
+      .split(/\r\n?|\n/)
+      .map((line) => (COMMENT.test(line) || comment?.test(line) ? "" : line));
+    // Titles and headers come first, so the last line is the surest to be data.
+    this.delimiter = delimiter ?? delimiterOf(this.lines.findLast((line) => /\d/.test(line)) ?? "");
+  }
+
+  /** Every row that is not empty. */
+  *rows(): Generator<Row, undefined> {
+    const { delimiter } = this;
+    for (const [k, whole] of this.lines.entries()) {
+      const line =
+        delimiter === " " ? whole.replace(TRAILING_COMMENT, "").trim().replaceAll(/\s+/g, " ") : whole;
+      const [split] = line.includes('"')
+        ? Papa.parse<string[]>(line, { delimiter }).data
+        : [line.replace(TRAILING_COMMENT, "").split(delimiter)];
+      const cells = split.map((cell) => cell.trim());
+      while (cells.at(-1) === "") cells.pop();
+      if (cells.length > 0) yield { line: k + 1, cells };
+    }
+  }
+
+  /** For formats in which no cell holds a space: the rows from the first that `begins` the data, split at blanks too. */
+  *records(begins: (first: string) => boolean = isNumeric): Generator<Row, undefined> {
+    let begun = false;
+    for (const { line, cells } of this.rows()) {
+      const filled = /\s/.test(this.delimiter) ? cells.filter(Boolean) : cells;
+      const row = {
+        line,
+        cells: this.delimiter === " " ? filled : filled.flatMap((cell) => cell.split(/\s+/)),
+      };
+      if ((begun ||= begins(row.cells[0]))) yield row;
+      else this.passOver(row);
+    }
+  }
+
+  /** Takes a row for a title, unless it looks like damaged data. */
+  passOver(row: Row): void {
+    const words = row.cells.flatMap((cell) => cell.split(/\s+/)).filter(Boolean);
+    if (2 * words.filter(isNumeric).length > words.length)
+      throw errorAt(row, `${show(words.join(" "))} is not understood`);
+    if (this.remarks.length === 20) throw new InputError("the file does not begin with data in this format");
+    this.remarks.push(`line ${row.line} is taken for a title or header: ${show(words.join(" "))}`);
+  }
+
+  /** A cell with a decimal point, whatever the file used. */
+  plain(row: Row, k: number): string {
+    const cell = row.cells[k] ?? "";
+    if (this.decimal === "point" && THOUSANDS.test(cell)) return cell.replaceAll(",", "");
+    if (cell.includes(".")) this.marks.point ??= { ...row, cell };
+    if (this.decimal === "point" || !WITH_COMMA.test(cell)) return cell;
+    this.marks[this.delimiter !== ";" && THOUSANDS.test(cell) ? "doubtful" : "comma"] ??= { ...row, cell };
+    return cell.replace(",", ".");
+  }
+
+  number(row: Row, k: number, what: string): number {
+    const value = parseNumber(this.plain(row, k));
+    if (!isReal(value))
+      throw errorAt(row, `${what} is ${row.cells[k] ? show(row.cells[k]) : "empty"}, but must be ${REAL}`);
+    return value as number;
+  }
+
+  whole(row: Row, k: number, what: string, least = 0, most = Number.MAX_SAFE_INTEGER): number {
+    // NumPy writes an index as 1.000000000000000000e+00.
+    const value = parseNumber(this.plain(row, k));
+    if (typeof value === "number" && Number.isInteger(value) && value >= least && value <= most) return value;
+    const range = most === Number.MAX_SAFE_INTEGER ? `${least} up` : `${least} to ${most}`;
+    const found = row.cells[k] ? show(typeof value === "number" ? value : row.cells[k]) : "missing";
+    throw errorAt(row, `${what} is ${found}, but must be a whole number from ${range}`);
+  }
+
+  /** `[i, j, value]`, with i and j from `least` to `most`. */
+  triple(row: Row, least?: number, most?: number): number[] {
+    if (row.cells.length !== 3) {
+      const hint =
+        this.delimiter === "," && row.cells.length === 4
+          ? "; a decimal comma needs semicolons or tabs between cells"
+          : "";
+      throw errorAt(row, `${show(row.cells.join(" "))} must be two variables and a value${hint}`);
+    }
+    return [
+      this.whole(row, 0, "a variable", least, most),
+      this.whole(row, 1, "a variable", least, most),
+      this.number(row, 2, "the value"),
+    ];
+  }
+
+  /** Call once every number is read. */
+  checkDecimals(): void {
+    const { point, comma, doubtful } = this.marks;
+    if (point && (comma || this.decimal === "comma"))
+      throw errorAt(
+        point,
+        `${point.cell} has a decimal point, but ${comma ? `${comma.cell} on line ${comma.line} has a decimal comma` : "--decimal is comma"}: use one of them throughout`,
+      );
+    if (doubtful && !comma && this.decimal !== "comma")
+      throw errorAt(
+        doubtful,
+        `the comma in ${doubtful.cell} could mark decimals or thousands: give --decimal comma or --decimal point`,
+      );
+  }
+}

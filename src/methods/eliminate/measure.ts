@@ -1,0 +1,54 @@
+// A planned model seen from its likeliest state, and the averages that a quadrature over it gives.
+
+import { indexIn, isAllowed, offsetsIn, sizeOf } from "../../models/factor-model.ts";
+import { clamp, type Averages } from "../exact.ts";
+import type { Series } from "./mixture.ts";
+import type { Plan, Tree } from "./tree.ts";
+
+/** The tree with each leaf measured from its value at a state, so that large constants cost no precision. */
+export function measuredFrom({ model, tree, leaves }: Plan, state: Int32Array): Tree {
+  const energies = tree.energies.slice();
+  leaves.forEach(({ scope, table }, leaf) => {
+    const origin = table[indexIn(model.cardinalities, scope, state)];
+    for (let at = tree.starts[leaf]; at < tree.starts[leaf + 1]; at++) energies[at] -= origin;
+  });
+  return { ...tree, energies };
+}
+
+/** E at one state less E at another, summed so that what the two share cancels exactly. */
+export function energyGap({ model, leaves }: Plan, high: Int32Array, low: Int32Array): number {
+  const { cardinalities } = model;
+  return leaves.reduce(
+    (gap, { scope, table }) =>
+      gap + (table[indexIn(cardinalities, scope, high)] - table[indexIn(cardinalities, scope, low)]),
+    0,
+  );
+}
+
+export const termsOf = ({ energies }: Tree, slope: number): Float64Array =>
+  energies.map((energy) => (isAllowed(energy) ? slope * energy : 0));
+
+/** `slope` is x for a unit of energy. */
+export function averagesOf(plan: Plan, series: Series, slope: number, scopes: number[][]): Averages {
+  const { cardinalities } = plan.model;
+  const { total, moment, square, logs } = series.sums;
+  function tableOver(scope: readonly number[]): number[] {
+    if (scope.length === 0) return [1];
+    const leaf = plan.leafOf(scope);
+    const start = plan.tree.starts[leaf];
+    const offsets = scope.length > 1 && offsetsIn(cardinalities, plan.leaves[leaf].scope, scope);
+    const table: number[] = [];
+    for (let k = 0, size = sizeOf(cardinalities, scope); k < size; k++)
+      table.push(clamp(series.marginals[start + (offsets ? offsets[k] : k)] / total, 0, 1));
+    return table;
+  }
+  const mean = moment / total;
+  return {
+    logTotal: series.logScale + Math.log(total),
+    drop: Math.max(-mean / Math.abs(slope), 0),
+    variance: Math.max(square / total - mean * mean, 0) / slope / slope,
+    meanLog: logs / total,
+    marginals: cardinalities.map((_, i) => tableOver([i])),
+    joints: scopes.map(tableOver),
+  };
+}

@@ -1,0 +1,112 @@
+// Chooses the bins for a density of states, and the integer model whose states are counted into them.
+
+import { isAllowed, mapEntries, spreadOf, type FactorModel } from "../../models/factor-model.ts";
+import { TIE, type Extremes } from "../exact.ts";
+import { FINEST_SHIFT, type Bins } from "./factors.ts";
+
+/** A level of a grid, or a bin from `from` up to but not including `to`. Energies are of H = −E. */
+export type DensityEntry = { energy: number; count: number } | { from: number; to: number; count: number };
+
+export interface Binning {
+  /** Rises with H. */
+  heights: FactorModel;
+  bins: Bins;
+  /** From the count in each bin. */
+  describe(counts: number[]): DensityEntry[];
+}
+
+const MAX_LEVELS = 2 ** 20;
+
+/** A histogram has between half this many bins and all of them. */
+const HISTOGRAM_BINS = 200;
+
+/** Extremes that a GPU has checked can be this share of the terms' sizes short. */
+const MARGIN = 1e-5;
+
+const firstAllowed = (table: Float64Array) => table.find(isAllowed) ?? 0;
+
+/** The smallest whole number that makes `ratio` whole, by continued fractions, or else one above `limit`. */
+function denominatorOf(ratio: number, tolerance: number, limit: number): number {
+  let [previous, denominator, rest] = [0, 1, ratio % 1];
+  while (
+    denominator <= limit &&
+    Math.abs(ratio - Math.round(ratio * denominator) / denominator) > tolerance
+  ) {
+    [previous, denominator] = [denominator, Math.floor(1 / rest) * denominator + previous];
+    rest = (1 / rest) % 1;
+  }
+  return denominator;
+}
+
+/** The largest step that divides every difference within a table, to within its rounding, if it is at least `finest`. */
+function gridOf({ factors }: FactorModel, finest: number): number | undefined {
+  const gaps = new Set<number>();
+  let [widest, largest] = [0, 0];
+  for (const { table } of factors) {
+    const first = firstAllowed(table);
+    for (const energy of table.filter(isAllowed)) {
+      gaps.add(Math.abs(energy - first));
+      [widest, largest] = [Math.max(widest, Math.abs(energy - first)), Math.max(largest, Math.abs(energy))];
+    }
+  }
+  if (widest === 0) return 1;
+  let steps = 1;
+  for (const gap of gaps) {
+    steps *= denominatorOf(
+      (gap / widest) * steps,
+      1e-14 * (largest / widest) * steps,
+      widest / finest / steps,
+    );
+    if (!(widest / steps >= finest)) return undefined;
+  }
+  return widest / steps;
+}
+
+export function binningOf(model: FactorModel, { min, max }: Extremes): Binning {
+  let [magnitude, centre, reference] = [0, -model.constant, -model.constant];
+  for (const { table } of model.factors) {
+    const { mean, reach } = spreadOf(table);
+    [magnitude, centre, reference] = [magnitude + reach, centre - mean, reference - firstAllowed(table)];
+  }
+  const margin = MARGIN * magnitude + 4 * Number.EPSILON * Math.abs(centre);
+  const [low, high] = [min - margin, max + margin];
+
+  const step = gridOf(model, Math.max((high - low) / MAX_LEVELS, magnitude / 2 ** 28));
+  if (step) {
+    const first = Math.floor((low - reference) / step);
+    const levelAt = (bin: number) => reference + (first + bin) * step;
+    return {
+      heights: mapEntries(model, ({ table }) => {
+        const origin = firstAllowed(table);
+        return (energy) => Math.round((origin - energy) / step) * 2 ** FINEST_SHIFT;
+      }),
+      bins: {
+        origin: first * 2 ** FINEST_SHIFT,
+        shift: FINEST_SHIFT,
+        count: Math.ceil((high - reference) / step) - first + 1,
+      },
+      describe: (counts) =>
+        counts.flatMap((count, bin) => (count > 0 ? [{ energy: levelAt(bin), count }] : [])),
+    };
+  }
+
+  const unit = 2 ** (Math.ceil(Math.log2(magnitude)) - 50);
+  const width = 2 ** Math.ceil(Math.log2((high - low) / HISTOGRAM_BINS));
+  const start = width * Math.floor(low / width);
+  return {
+    heights: mapEntries(model, ({ table }) => {
+      const { mean } = spreadOf(table);
+      return (energy) => Math.round((mean - energy) / unit);
+    }),
+    bins: {
+      // A state on an edge, as a QUBO's zero always is, belongs above it however it was rounded.
+      origin: Math.round((start - centre - TIE * magnitude) / unit),
+      shift: Math.log2(width / unit),
+      count: Math.ceil((high - start) / width),
+    },
+    describe: (counts) =>
+      counts
+        .map((count, bin) => ({ from: start + bin * width, to: start + (bin + 1) * width, count }))
+        .slice(counts.findIndex(Boolean), counts.findLastIndex(Boolean) + 1),
+  };
+}

@@ -1,0 +1,153 @@
+// A model's energies as integers, with their extremes as far as they are known.
+//
+// Terms are rounded to whole multiples of `unit`, the smallest power of two that keeps every partial sum
+// below 2^52. That moves them no more than float64 addition would, and afterwards energies are integers:
+// exact in any order of summation, on either device. Such energies are called heights here. They carry
+// the sign of β, so the highest state is always the likeliest.
+
+import { Digits } from "../../models/digits.ts";
+import {
+  countStates,
+  isAllowed,
+  mapEntries,
+  spreadOf,
+  stateEnergy,
+  type FactorModel,
+} from "../../models/factor-model.ts";
+import { energyOf, magnitudeOf, mapTerms, type SpinModel } from "../../models/spin-model.ts";
+import type { Extremes } from "../exact.ts";
+import { searchFactors } from "./search-factors.ts";
+import { searchSpins } from "./search-spins.ts";
+import { arrange, tile, type Axes, type Tiling } from "./tiling.ts";
+
+export type Sign = 1 | -1;
+
+export const signOf = (beta: number): Sign => (beta < 0 ? -1 : 1);
+
+export abstract class Terrain {
+  /** The change in E, with the sign of β, for one step in height. */
+  readonly unit: number;
+  /** The extreme heights known so far: a search's at first, and proven once a pass has settled. */
+  top = -Infinity;
+  bottom = Infinity;
+  /** E − unit·height at the top and the bottom, which undoes the rounding for those two states. */
+  private topShift: number;
+  private bottomShift: number;
+
+  constructor(
+    readonly states: number,
+    /** Bounds the distance of E from `centre`, and every partial sum of it. */
+    readonly magnitude: number,
+    centre: number,
+    sign: Sign,
+  ) {
+    this.unit = sign * 2 ** Math.max(Math.ceil(Math.log2(magnitude * 1.001)) - 52, -1000);
+    this.topShift = this.bottomShift = centre;
+  }
+
+  /** No greater than the mean height of the allowed states. */
+  abstract get meanHeight(): number;
+
+  /** The most that rounding the terms can have moved an energy. */
+  abstract get rounding(): number;
+
+  /** E at a height. */
+  energyAt(height: number): number {
+    return this.unit * height + (height === this.bottom ? this.bottomShift : this.topShift);
+  }
+
+  get extremes(): Extremes {
+    const [likeliest, rarest] = [0 - this.energyAt(this.top), 0 - this.energyAt(this.bottom)];
+    return this.unit > 0 ? { min: likeliest, max: rarest } : { min: rarest, max: likeliest };
+  }
+
+  protected heightOf(term: number): number {
+    return Math.sign(term) * Math.round(Math.abs(term) / this.unit);
+  }
+
+  /** Takes note of a state that a search has found. */
+  protected include(height: number, energy: number): void {
+    if (height > this.top) [this.top, this.topShift] = [height, energy - this.unit * height];
+    if (height < this.bottom) [this.bottom, this.bottomShift] = [height, energy - this.unit * height];
+  }
+}
+
+export class SpinTerrain extends Terrain {
+  readonly heights: SpinModel;
+  /** The highest state that the search found. */
+  readonly best: Int8Array;
+
+  constructor(
+    readonly model: SpinModel,
+    sign: Sign,
+  ) {
+    super(2 ** model.n, magnitudeOf(model), model.constant, sign);
+    this.heights = mapTerms(model, (term) => this.heightOf(term));
+    this.best = searchSpins(this.heights, 1);
+    for (const spins of [this.best, searchSpins(this.heights, -1)])
+      this.include(energyOf(this.heights, spins), energyOf(model, spins));
+  }
+
+  get meanHeight(): number {
+    return 0;
+  }
+
+  get rounding(): number {
+    const { n, fields, couplings } = this.model;
+    let lost = 0;
+    for (let i = 0; i < n; i++) lost += Math.abs(fields[i] - this.unit * this.heights.fields[i]);
+    for (let k = 0; k < n * n; k++)
+      lost += Math.abs(couplings[k] - this.unit * this.heights.couplings[k]) / 2;
+    return lost;
+  }
+}
+
+/** Each table is measured from its own mean, so that large constants cost no precision. */
+export class FactorTerrain extends Terrain {
+  readonly digits: Digits;
+  /** Over the digits. */
+  readonly heights: FactorModel;
+  private readonly forbids: boolean;
+  private readonly tilings = new Map<Axes<number>, Tiling>();
+
+  constructor(
+    readonly model: FactorModel,
+    sign: Sign,
+  ) {
+    const digits = new Digits(model);
+    const spreads = new Map(digits.model.factors.map((factor) => [factor, spreadOf(factor.table)]));
+    let [magnitude, centre] = [0, model.constant];
+    for (const { mean, reach } of spreads.values()) [magnitude, centre] = [magnitude + reach, centre + mean];
+    super(countStates(digits.model), magnitude, centre, sign);
+
+    this.digits = digits;
+    this.forbids = !model.factors.every(({ table }) => table.every(isAllowed));
+    this.heights = mapEntries(digits.model, (factor) => {
+      const { mean } = spreads.get(factor)!;
+      return (energy) => this.heightOf(energy - mean);
+    });
+  }
+
+  /** Guesses at the extremes, which usually saves a pass. */
+  search(): this {
+    for (const state of searchFactors(this.heights)) {
+      const height = stateEnergy(this.heights, state);
+      if (isAllowed(height)) this.include(height, stateEnergy(this.digits.model, state));
+    }
+    return this;
+  }
+
+  /** In the natural arrangement, where variable 0 runs fastest through a part and then through the parts. */
+  tiling(axes: Axes<number>): Tiling {
+    if (!this.tilings.has(axes)) this.tilings.set(axes, tile(this.heights, arrange(this.heights, axes)));
+    return this.tilings.get(axes)!;
+  }
+
+  get meanHeight(): number {
+    return this.forbids ? this.bottom : 0;
+  }
+
+  get rounding(): number {
+    return (Math.abs(this.unit) * Math.sqrt(this.model.factors.length)) / 2;
+  }
+}

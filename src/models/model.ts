@@ -1,0 +1,71 @@
+// A model as users give it, and its two forms for computing.
+
+import { walsh } from "../math/walsh.ts";
+import { zeros } from "../math/zeros.ts";
+import { isAllowed, type Factor, type FactorModel } from "./factor-model.ts";
+import { addCoupling, emptyModel, listCouplings, type SpinModel } from "./spin-model.ts";
+
+/** Tables, plus fields and couplings on those variables that have two states, read as −1 and +1. */
+export interface Model extends FactorModel {
+  fields: Float64Array;
+  /** `[i, j, J]`. A dense model has millions, which as tables would not fit in memory. */
+  couplings: readonly (readonly number[])[];
+}
+
+function tableOf(...energies: number[]): Float64Array {
+  const table = zeros(energies.length);
+  table.set(energies);
+  return table;
+}
+
+export function asFactorModel({ cardinalities, constant, factors, fields, couplings }: Model): FactorModel {
+  const terms: Factor[] = [];
+  fields.forEach((h, i) => h !== 0 && terms.push({ scope: [i], table: tableOf(-h, h) }));
+  for (const [i, j, J] of couplings) if (J !== 0) terms.push({ scope: [i, j], table: tableOf(J, -J, -J, J) });
+  return { cardinalities, constant, factors: terms.concat(factors) };
+}
+
+export const spinsAsFactors = (model: SpinModel): FactorModel =>
+  asFactorModel({
+    ...model,
+    cardinalities: Array<number>(model.n).fill(2),
+    factors: [],
+    couplings: listCouplings(model),
+  });
+
+/** The coefficient of each product of spins in a table over spins. */
+const coefficientsOf = (table: Float64Array): Float64Array => walsh(table.map((each) => each / table.length));
+
+const spinsIn = (scope: readonly number[], product: number) =>
+  scope.filter((_, k) => (product >> (scope.length - 1 - k)) & 1);
+
+/** Whether fields and couplings alone can express the model, to within the rounding of its tables. */
+export function isPairwise({ cardinalities, factors }: Model): boolean {
+  const hasNoHigherTerms = ({ scope, table }: Factor) => {
+    const rounding = 2 * Number.EPSILON * table.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
+    return coefficientsOf(table).every(
+      (term, at) => Math.abs(term) <= rounding || spinsIn(scope, at).length <= 2,
+    );
+  };
+  return (
+    cardinalities.every((states) => states === 2) &&
+    factors.every((each) => each.table.every(isAllowed) && (each.scope.length <= 2 || hasNoHigherTerms(each)))
+  );
+}
+
+/** For a model that `isPairwise`. */
+export function asSpinModel({ constant, factors, fields, couplings }: Model): SpinModel {
+  const model = emptyModel(fields.length);
+  model.constant = constant;
+  model.fields.set(fields);
+  for (const [i, j, J] of couplings) addCoupling(model, i, j, J);
+  for (const { scope, table } of factors) {
+    coefficientsOf(table).forEach((term, at) => {
+      const spins = spinsIn(scope, at);
+      if (spins.length === 0) model.constant += term;
+      if (spins.length === 1) model.fields[spins[0]] += term;
+      if (spins.length === 2) addCoupling(model, spins[0], spins[1], term);
+    });
+  }
+  return model;
+}
