@@ -31,7 +31,8 @@ export default defineConfig({
         ...builtinModules.map((name) => `node:${name}`),
         ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
       ],
-      output,
+      // They slow down as much if exported from one chunk to another, so all that a thread runs stays together.
+      output: { ...output, codeSplitting: { groups: [{ name: "compute", test: /devices.cpu.tasks/ }] } },
     },
   },
   worker: { format: "es", rolldownOptions: { output } },

@@ -33,3 +33,12 @@ it("keeps imports running one way", () => {
   );
   expect(backwards).toEqual([]);
 });
+
+it("gives every shader variable in a nested block a value, since Dawn does not zero an array again in a loop", () => {
+  const files = readdirSync("shaders", { recursive: true }).filter((name) => name.endsWith(".wgsl"));
+  const bare = files.flatMap(
+    (name) => readFileSync(join("shaders", name), "utf8").match(/^ {4,}(@if\S+ )?var \w+: [^=\n]*;/gm) ?? [],
+  );
+  expect(files.length).toBeGreaterThan(0);
+  expect(bare).toEqual([]);
+});

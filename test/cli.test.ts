@@ -1,22 +1,16 @@
 import { draw } from "alphafield";
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
-import { afterAll, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { expectClose, onGpu } from "./support/backends.ts";
+import { CLI, commandLine } from "./support/cli.ts";
 import { glass } from "./support/models.ts";
 import { oracle } from "./support/oracle.ts";
 
-const CLI = resolve("dist/cli.js");
-const cwd = mkdtempSync(join(tmpdir(), "alphafield-"));
-afterAll(() => rmSync(cwd, { recursive: true }));
-
-const node = (args, options) =>
-  spawnSync(process.execPath, args, { cwd, encoding: "utf8", timeout: 100_000, ...options });
-const run = (command, input, env) =>
-  node([CLI, ...command.split(" ")], { input, env: { ...process.env, ...env } });
+const { cwd, node, run, results, write } = commandLine();
 
 const model = {
   alpha: 0.3,
@@ -30,7 +24,7 @@ const model = {
 const text = JSON.stringify(model);
 
 it("prints one line of JSON with the documented keys, and nothing on stderr", () => {
-  writeFileSync(join(cwd, "model.json"), text);
+  write("model.json", text);
   const { status, stdout, stderr } = run("solve model.json --json --beta -2 --alpha=-3");
   expect({ status, stderr, lines: stdout.split("\n").length }).toEqual({ status: 0, stderr: "", lines: 2 });
   const solution = JSON.parse(stdout);
@@ -44,6 +38,56 @@ it("prints a table in which labels stay text", () => {
   const { stdout } = run("solve -", JSON.stringify({ ...model, labels: ["a", "\x1b[2J", "c"] }));
   expect(stdout).toContain(oracle(model).logZ.toPrecision(9).slice(0, -1));
   expect(stdout).toContain(String.raw`\x1b[2J`);
+});
+
+it("solves lists of α and β, and draws their curves", () => {
+  const found = results(
+    "solve - --alpha 0,0.5 --beta 0:2:1 --with thermodynamics,density --plot curves.svg",
+    text,
+  );
+  const laws = [0, 0.5].flatMap((alpha) => [0, 1, 2].map((beta) => ({ alpha, beta })));
+  expect(found).toMatchObject(laws);
+  expectClose(
+    found.map(({ logZ }) => logZ),
+    laws.map((law) => oracle({ ...model, ...law }).logZ),
+    1e-12,
+  );
+  const svg = readFileSync(join(cwd, "curves.svg"), "utf8");
+  for (const words of ["α = 0.5", "Tsallis entropy", "number of states"]) expect(svg).toContain(words);
+  expect(svg).not.toContain("NaN");
+});
+
+it("writes .MAR and .PR files, with a line for each sample of evidence", () => {
+  write("pair.uai", "MARKOV 2 2 3 1 2 0 1 6 1 2 3 4 5 6");
+  write("pair.evid", "2\n1 0 0\n1 0 1");
+  expect(results("solve pair.uai --evidence pair.evid --mar pair.MAR --pr pair.PR")).toHaveLength(2);
+  const [mar, pr] = ["pair.MAR", "pair.PR"].map((name) =>
+    readFileSync(join(cwd, name), "utf8").trim().split(/\s/),
+  );
+  expect([mar.shift(), pr.shift()]).toEqual(["MAR", "PR"]);
+  expectClose(pr.map(Number), [Math.log10(6), Math.log10(15)], 1e-14);
+  const marginals = [2, 2, 1, 0, 3, 1 / 6, 2 / 6, 3 / 6, 2, 2, 0, 1, 3, 4 / 15, 5 / 15, 6 / 15];
+  expectClose(mar.map(Number), marginals, 1e-14);
+  expect(run("solve pair.uai --mar ./pair.uai")).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/also uses that file/),
+  });
+});
+
+it("shows a maximised file's objective, and keeps a reader's remarks", () => {
+  const cut = "Two edges\n3 2\n1 2 3\n2 3 -2";
+  const { stdout, stderr } = run(
+    "solve - --format maxcut --states 1 --with correlations,factors,escort,density",
+    cut,
+  );
+  expect(stdout).toMatch(/energy +min -3,.*\nobjective +max 3,[^]*ground +2 states/);
+  expect(stderr).toMatch(/^note: standard input: line 1 is taken for a title/);
+  expect(results("solve - --format maxcut", cut)[0].warnings).toEqual([expect.stringMatching(/^line 1/)]);
+});
+
+it("prints draws as CSV in which labels stay text", () => {
+  const frozen = { labels: ["=1+1", "a,b", -2], fields: [50, -50, 50] };
+  expect(run("sample - --rows 2", JSON.stringify(frozen)).stdout).toBe(`"'=1+1","a,b",-2\n1,-1,1\n1,-1,1\n`);
 });
 
 it("pipes draws into a batch", () => {
@@ -74,7 +118,7 @@ it("prints Figure 1's table and writes its SVG", () => {
 });
 
 it("takes a sweep's spec from a file, under the options", () => {
-  writeFileSync(join(cwd, "spec.yaml"), "n: [3, 4]\nalpha: 0.5\nfloor: 1\nsamples: 5\n");
+  write("spec.yaml", "n: [3, 4]\nalpha: 0.5\nfloor: 1\nsamples: 5\n");
   const { spec, cells } = JSON.parse(run("sweep spec.yaml --q 0.9 --field-sd 2 --scaled --json").stdout);
   expect(spec).toMatchObject({ n: [3, 4], q: [0.9], fieldSd: 2, scaled: true, samples: 5 });
   expect(cells).toHaveLength(2);
@@ -86,6 +130,10 @@ it.each([
   ["solve -", '{"fields": [NaN]}', /fields\[0\] is "NaN"/],
   ["solve -", Buffer.from(`\uFEFF${text}`, "utf16le"), /save it as UTF-8/],
   ["solve - --offset 0,5", text, /offset is "0,5"/],
+  ["solve - --with entropy", text, /with\[0\] is "entropy", but must be one of correlations/],
+  ["solve - --method callen --states 2", text, /need an exact method/],
+  ["solve - --beta 0:1e9", text, /more than 100000 values/],
+  ["sample - --rows 0", text, /rows is 0/],
   ["solve - --backend tpu", text, /backend is "tpu"/],
   ["solve - --colour", text, /unknown option/],
   [

@@ -109,7 +109,7 @@ fn multiplyTiles(tiles: ptr<function, Tiles>, slope: f32, step: u32, sums: ptr<f
       let factor = exp2(rate * (ofGroup + loss(tiles, COLUMN_BITS, 2, k)));
       var rowSum = vec4f();
       var rowEnergy = vec4f();
-      @if(PAIRED) var weights: array<f32, COLUMNS>;
+      @if(PAIRED) var weights = array<f32, COLUMNS>();
       for (var column = 0u; column < COLUMNS; column++) {
         let ofInner = inner[4 * group + k][column];
         columnSums[column] += ofInner.x * factor;
@@ -140,7 +140,7 @@ fn multiplyTiles(tiles: ptr<function, Tiles>, slope: f32, step: u32, sums: ptr<f
     energy += tiles.fields[j] * moments[j] - abs(tiles.fields[j]) * total;
   }
   for (var k = 0u; k < 4; k++) {
-    var ofTile: TileMoments;
+    var ofTile = TileMoments();
     for (var j = 0u; j < TILE_BITS; j++) {
       ofTile[j] = moments[j][k];
     }

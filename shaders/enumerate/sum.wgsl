@@ -20,7 +20,7 @@ fn weighTile(seat: Seat, tile: ptr<function, Tile>, w: Weighting, step: u32, sum
   for (var row = 0u; row < ROWS; row++) {
     let ofRow = rowEnergy(tile, row);
     var rowTotals = vec4f();
-    @if(PAIRED) var weights: array<f32, COLUMNS>;
+    @if(PAIRED) var weights = array<f32, COLUMNS>();
     for (var column = 0u; column < COLUMNS; column++) {
       var d = stateEnergy(seat, tile, row, column, ofRow);
       @if(!GUESSED) d -= w.high;

@@ -30,7 +30,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
 
   for (var step = 0u; step < select(0, sizes.z, lane < sizes.w); step++) {
     var tile = loadTile(workgroup.x, step, lane);
-    var columnSums: array<f32, COLUMNS>;
+    var columnSums = array<f32, COLUMNS>();
     var tileTotals = vec4f();
     for (var row = 0u; row < sizes.y; row++) {
       let energies = loadRow(&tile, row);

@@ -29,7 +29,7 @@ fn run(index: u32) -> f32 {
   let stepSize = STEP_SIZES[index % 3];
   u = randomStart(index, 0.1);
   for (var step = 0u; step < STEPS; step++) {
-    var pulls: Vector;
+    var pulls = Vector();
     for (var i = 0u; i < N; i++) {
       let both = meanAndPull(u[i]);
       m[i] = both.x;

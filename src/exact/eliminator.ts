@@ -6,18 +6,12 @@ import { onCpu } from "../devices/cpu/cpu.ts";
 import type { Input, Output } from "../devices/cpu/tasks.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Complex } from "../math/complex.ts";
-import { uniforms } from "../math/random.ts";
-import { pick } from "../methods/eliminate/draw.ts";
+import { pick, uniforms } from "../math/random.ts";
 import { averagesOf, energyGap, measuredFrom, termsOf } from "../methods/eliminate/measure.ts";
-import {
-  FIRST_NODES,
-  MAX_NODES,
-  components,
-  findSaddle,
-  isExponential,
-  mix,
-  type Mixable,
-} from "../methods/eliminate/mixture.ts";
+import { FIRST_NODES, findSaddle } from "../methods/eliminate/contour.ts";
+import { ECHO_DRAWS, neighbourhoodsOf } from "../methods/eliminate/echoes.ts";
+import { components, isExponential, mix } from "../methods/eliminate/mixture.ts";
+import type { Mixable } from "../methods/eliminate/series.ts";
 import {
   MAX_ENTRIES,
   countSteps,
@@ -35,6 +29,11 @@ import { DRAWS, NothingAllowed, type Answer, type Solver } from "./solver.ts";
 /** In enumerated states that take as long: one product and one step, on the way up and down together. */
 const PRODUCT_COST = 5;
 const STEP_COST = 200;
+
+/** A quadrature gives up after this many nodes, or on a small tree after about a second. */
+const MAX_NODES = 3072;
+const SPARE_EFFORT = 2 ** 28;
+const NODE_COST = 5000;
 
 /** Real passes that take as long as a typical answer, the extremes included. */
 const passesFor = ({ r }: Law) => (r === 0 ? 2 : 3 * FIRST_NODES);
@@ -83,7 +82,10 @@ export class Eliminator implements Solver {
 
   async answer(law: Law, { scopes, thermal, escort }: Question): Promise<Answer> {
     const { peak, extremes, slope, mixable } = await this.view(law);
-    const maxNodes = Math.min(this.budget / this.passCost, MAX_NODES);
+    const maxNodes = Math.min(
+      this.budget / this.passCost,
+      Math.max(MAX_NODES, SPARE_EFFORT / (this.passCost + NODE_COST)),
+    );
     const { series, error } = await mix(mixable, law.r !== 0 && (thermal || escort), thermal, maxNodes);
     const [plain, tilted = plain] = series.map((each, k) =>
       averagesOf(this.plan, each, slope, k === 0 ? scopes : []),
@@ -112,9 +114,10 @@ export class Eliminator implements Solver {
     const mixture = thinned
       ? [{ beta: 1 + (await findSaddle(mixable)).shift, logSize: 0 }]
       : await components(mixable);
-    const logSizes = mixture.map(({ logSize }) => logSize);
+    const largest = mixture.reduce((most, { logSize }) => Math.max(most, logSize), -Infinity);
+    const weights = Float64Array.from(mixture, ({ logSize }) => Math.exp(logSize - largest));
     const uniform = uniforms({ seed, n, sample: 0, purpose: DRAWS });
-    const chosen = Int32Array.from({ length: rows }, () => pick(logSizes, uniform()));
+    const chosen = Int32Array.from({ length: rows }, () => pick(weights, uniform()));
     const order = Uint32Array.from(chosen.keys()).sort((a, b) => chosen[a] - chosen[b] || a - b);
 
     // Each task starts with a pass, so it draws enough rows to make that worthwhile.
@@ -173,6 +176,16 @@ export class Eliminator implements Solver {
         const scaled = betas.map(([re, im]): Complex => [slope * re, slope * im]);
         return this.run("marginals", scaled, tree, betas.length * this.passCost);
       },
+      neighbourhoods: async (beta) => {
+        const streams = Array.from({ length: ECHO_DRAWS }, (_, sample) => ({
+          seed: 0,
+          n: tree.variables,
+          sample,
+          purpose: DRAWS,
+        }));
+        const [draws] = await this.all("drawFromTree", [{ slope, beta, r: 0, streams }], tree);
+        return neighbourhoodsOf(plan, draws!, slope);
+      },
     };
     return { peak, extremes, tree, slope, mixable };
   }
@@ -182,7 +195,7 @@ export class Eliminator implements Solver {
     inputs: Iterable<Input<Name>>,
     tree: Tree,
     cost: number,
-  ) {
+  ): AsyncGenerator<Output<Name>> {
     // Each thread holds all the messages, so a large tree gets few threads.
     const depth = Math.floor(MAX_ENTRIES / tree.starts.at(-1)!);
     for await (const output of onCpu<TreeTask>(cost, name, inputs, tree, depth)) {
@@ -191,12 +204,12 @@ export class Eliminator implements Solver {
     }
   }
 
-  private async all(
-    name: "bestStates",
-    inputs: Input<"bestStates">[],
+  private async all<Name extends TreeTask>(
+    name: Name,
+    inputs: Input<Name>[],
     tree: Tree,
-  ): Promise<Output<"bestStates">[]> {
-    const outputs = [];
+  ): Promise<Output<Name>[]> {
+    const outputs: Output<Name>[] = [];
     for await (const output of this.run(name, inputs, tree, this.passCost)) outputs.push(output);
     return outputs;
   }

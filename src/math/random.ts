@@ -82,3 +82,13 @@ export function fillStart(out: Float64Array, stream: Stream, run: number, width:
     out[i] = width * ((half + 0.5) / 0x8000 - 1);
   }
 }
+
+/** The index at which the running sum of some weights passes a share of their total. */
+export function pick(weights: Float64Array, share: number): number {
+  let [left, chosen] = [0, 0];
+  for (let k = 0; k < weights.length; k++) left += weights[k];
+  left *= share;
+  // Rounding can leave a little over at the end, which goes to the last index with any weight.
+  for (let k = 0; k < weights.length && left >= 0; left -= weights[k++]) if (weights[k] > 0) chosen = k;
+  return chosen;
+}

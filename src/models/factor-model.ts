@@ -75,11 +75,11 @@ export function stateEnergy(
   return energy;
 }
 
-export const unionOf = (scopes: readonly Numbers[]): number[] => {
-  const union = new Set<number>();
-  for (const scope of scopes) for (const i of scope) union.add(i);
-  return [...union];
-};
+export function unionOf(scopes: readonly Numbers[]): number[] {
+  const union: number[] = [];
+  for (const scope of scopes) for (const i of scope) if (!union.includes(i)) union.push(i);
+  return union;
+}
 
 /** The factors' sum as one table. Adding by halves keeps most of the additions on small tables. */
 export function sumFactors(cardinalities: Numbers, factors: Factor[], scope: Numbers): Factor {

@@ -7,7 +7,7 @@ import type { Answer, Solver } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
 import { enumerateSpins } from "../jobs/passes.ts";
 import { APPROXIMATION_NAMES } from "../methods/approximations.ts";
-import { TOLERANCE } from "../methods/eliminate/mixture.ts";
+import { TOLERANCE } from "../methods/eliminate/contour.ts";
 import { meanEnergy, type LowestStates } from "../methods/exact.ts";
 import { countStates } from "../models/factor-model.ts";
 import type { Law } from "../models/law.ts";

@@ -1,10 +1,10 @@
 // The α-divergence between two models, summed over some of their states.
 
 import type { PartsWeighing } from "../../methods/enumerate/factors.ts";
-import type { Tiling } from "../../methods/enumerate/tiling.ts";
+import { partSize, type Tiling } from "../../methods/enumerate/tiling.ts";
 import { logWeightAt } from "../../models/weight.ts";
 import { FactorTile } from "./factor-tile.ts";
-import { MAX_COLUMNS, heights } from "./weigh.ts";
+import { heights } from "./weigh.ts";
 
 /** A distribution whose weights add up to e^logTotal. */
 export interface Side {
@@ -38,25 +38,19 @@ function termOf(logP: number, logQ: number, r: number, t: number): number {
 
 export function divergeParts({ sides, r }: Pair, parts: number[]): number {
   const walks = sides.map(({ tiling, weighing }) => new FactorTile(tiling, weighing.origin));
-  const logs = sides.map(() => new Float64Array(MAX_COLUMNS));
-  const [{ tiles, rows, columns }] = walks;
+  const [logP, logQ] = sides.map(({ tiling }) => new Float64Array(partSize(tiling)));
   let sum = 0;
   for (const part of parts) {
-    for (const walk of walks) walk.loadPart(part);
-    for (let tile = 0; tile < tiles; tile++) {
-      for (const walk of walks) walk.loadTile(tile);
-      let ofTile = 0;
-      for (let row = 0; row < rows; row++) {
-        sides.forEach(({ weighing, logTotal }, k) => {
-          walks[k].loadRow(row);
-          for (let column = 0; column < columns; column++)
-            logs[k][column] = logWeightAt(weighing.weight!, heights[column]) - logTotal;
-        });
+    [logP, logQ].forEach((logs, k) => {
+      const { weighing, logTotal } = sides[k];
+      const { columns } = walks[k];
+      logs.fill(-Infinity);
+      walks[k].eachRow(part, (first) => {
         for (let column = 0; column < columns; column++)
-          ofTile += termOf(logs[0][column], logs[1][column], r, 1 - r);
-      }
-      sum += ofTile;
-    }
+          logs[first + column] = logWeightAt(weighing.weight!, heights[column]) - logTotal;
+      });
+    });
+    sum += logP.reduce((ofPart, each, at) => ofPart + termOf(each, logQ[at], r, 1 - r), 0);
   }
   return sum;
 }

@@ -5,7 +5,7 @@ import { MAX_COLUMNS, heights } from "./weigh.ts";
 
 const columnHeights = new Float64Array(MAX_COLUMNS);
 
-/** Walks through the tiles of a part. `loadRow` leaves heights, less `origin`, in weigh.ts's `heights`. */
+/** Walks through the tiles of a part, one walk at a time. `loadRow` leaves heights, less `origin`, in `heights`. */
 export class FactorTile {
   readonly columns: number;
   readonly rows: number;

@@ -1,6 +1,7 @@
 // Finds single states within the few parts that a device has pointed to.
 
 import FlatQueue from "flatqueue";
+import { pick } from "../../math/random.ts";
 import type { PartsWeighing } from "../../methods/enumerate/factors.ts";
 import { stateAt, type Tiling } from "../../methods/enumerate/tiling.ts";
 import { FactorTile } from "./factor-tile.ts";
@@ -63,10 +64,8 @@ export function drawStates(tiling: Tiling, weighing: PartsWeighing, { part, shar
       walk.loadRow(line % rows);
       weighRow(columns, scale, tiling.forbids);
     }
-    // Rounding can leave a little over at the row's end, which goes to its last state with any weight.
-    let [left, chosen] = [target - (line > 0 ? running[line - 1] : 0), 0];
-    for (let column = 0; column < columns && left >= 0; left -= weights[column++])
-      if (weights[column] > 0) chosen = column;
+    const before = line > 0 ? running[line - 1] : 0;
+    const chosen = pick(weights.subarray(0, columns), (target - before) / (running[line] - before));
     states.set(stateAt(tiling, part, line * columns + chosen), k * n);
   });
   return states;

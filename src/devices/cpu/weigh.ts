@@ -54,21 +54,17 @@ export function weigh(columns: number, { r, exponent, tabulated }: Scale): void 
   }
 }
 
-/** By repeated squaring. Exponents reach 24, and the branches on their bits are always predicted. */
+/** A whole power by multiplication. The branches on the exponent are always predicted. */
 function raise(columns: number, exponent: number): void {
   const bits = Math.abs(exponent) | 0;
+  const inverse = exponent < 0;
   for (let column = 0; column < columns; column++) {
-    let y = exponent < 0 ? 1 / args[column] : (args[column] + Math.abs(args[column])) / 2;
-    let power = bits & 1 ? y : 1;
-    y *= y;
-    if (bits & 2) power *= y;
-    y *= y;
-    if (bits & 4) power *= y;
-    if (bits > 7) {
-      y *= y;
-      if (bits & 8) power *= y;
-      if (bits & 16) power *= y * y;
-    }
+    // The cut-off is arithmetic, since a branch on it would be unpredictable.
+    const y = inverse ? 1 / args[column] : 0.5 * (args[column] + Math.abs(args[column]));
+    const square = y * y;
+    let power = (bits & 2) !== 0 ? square : 1;
+    if ((bits & 1) !== 0) power *= y;
+    for (let left = bits >> 2; left > 0; left--) power *= square * square;
     weights[column] = power;
   }
 }
@@ -88,13 +84,25 @@ export function addRow(totals: Totals, columns: number, { thermal }: Scale): num
   return total;
 }
 
+/** For each value of a mantissa's first ten bits: the middle of that bin, as its inverse and its logarithm. */
+const inverses = new Float64Array(1024).map((_, bin) => 1 / (1 + (bin + 0.5) / 1024));
+const logarithms = inverses.map((inverse) => -Math.log(inverse));
+/** For each value of the exponent's bits, the power of two that undoes it. */
+const unscales = new Float64Array(2048).map((_, exponent) => 2 ** (1023 - exponent));
+const weightWords = new Int32Array(weights.buffer);
+
+/** Math.log would take longer than all the rest, so it is a table and a cubic, within 2e-14. */
 function addThermal(totals: Totals, columns: number): void {
   let square = 0;
   let logs = 0;
   for (let column = 0; column < columns; column++) {
     const w = weights[column];
     square += w * heights[column] * heights[column];
-    if (w > 0) logs += w * Math.log(w);
+    const word = weightWords[2 * column + 1];
+    const bin = (word >> 10) & 1023;
+    const z = w * unscales[(word >> 20) & 2047] * inverses[bin] - 1;
+    logs +=
+      w * ((((word >> 20) & 2047) - 1023) * Math.LN2 + logarithms[bin] + z * (1 + z * (z * (1 / 3) - 0.5)));
   }
   totals.square += square;
   totals.logs += logs;

@@ -1,109 +1,182 @@
 // Sum-product over a tree at a real or complex temperature.
-//
-// Every entry has an exponent of its own. That gives the range of logarithms, which cold models need, at nearly the
-// speed of plain products.
 
 import type { Complex } from "../../math/complex.ts";
+import { Scaled, UNIT, addComplex, addReal, addSeparate } from "./scaled.ts";
 import { LEFT, RIGHT, STEP_FIELDS, countSteps, eachRun, type Run, type Tree } from "./tree.ts";
-import { workspace } from "./workspace.ts";
 
-/** An entry is (re + i·im)·e^(UNIT·exponent), with a modulus within e^±UNIT. Zero has the exponent −Infinity. */
-const UNIT = 128;
-const [SMALL, LARGE] = [Math.exp(-UNIT), Math.exp(UNIT)];
+/** Σ e^(βE) over the states that take each entry of each leaf, divided by e^logScale. */
+export interface Marginals {
+  logScale: number;
+  re: Float64Array;
+  im: Float64Array | undefined;
+}
 
-/** e^(−UNIT·gap). Past these gaps, the smaller of two products is lost in the rounding of the larger. */
-const FADES = new Float64Array([0, 1, 2, 3, 4, Infinity]).map((gap) => Math.exp(-UNIT * gap));
-const fade = (gap: number) => FADES[gap < 5 ? gap | 0 : 5];
+/** Small functions of one loop each, which the compiler treats best. The first suits tables with shared exponents. */
+function runsUp(values: Scaled, maps: Int32Array): [Run, Run] {
+  const { re, im } = values;
+  const real: Run = (out, left, right, first, count) => {
+    for (let k = 0, map = first; k < count; k++, map += 2)
+      addReal(re, (out + k) | 0, (left + maps[map]) | 0, (right + maps[map + 1]) | 0);
+  };
+  const complex: Run = (out, left, right, first, count) => {
+    for (let k = 0, map = first; k < count; k++, map += 2)
+      addComplex(re, im!, (out + k) | 0, (left + maps[map]) | 0, (right + maps[map + 1]) | 0);
+  };
+  const separate: Run = (out, left, right, first, count) => {
+    for (let k = 0, map = first; k < count; k++, map += 2)
+      addSeparate(values, (out + k) | 0, (left + maps[map]) | 0, (right + maps[map + 1]) | 0);
+  };
+  return [im ? complex : real, separate];
+}
+
+/** The message to each of a step's two tables is the one from above times the other table. `shifts` say where they go. */
+function runsDown(values: Scaled, maps: Int32Array, shifts: Int32Array): [Run, Run] {
+  const { re, im } = values;
+  const real: Run = (out, left, right, first, count) => {
+    for (let k = 0, map = first, toLeft = shifts[0], toRight = shifts[1]; k < count; k++, map += 2) {
+      const a = (left + maps[map]) | 0;
+      const b = (right + maps[map + 1]) | 0;
+      addReal(re, (a + toLeft) | 0, (out + k) | 0, b);
+      addReal(re, (b + toRight) | 0, (out + k) | 0, a);
+    }
+  };
+  const general =
+    (separate: boolean): Run =>
+    (out, left, right, first, count) => {
+      for (let k = 0, map = first, toLeft = shifts[0], toRight = shifts[1]; k < count; k++, map += 2) {
+        const a = (left + maps[map]) | 0;
+        const b = (right + maps[map + 1]) | 0;
+        if (separate) {
+          addSeparate(values, (a + toLeft) | 0, (out + k) | 0, b);
+          addSeparate(values, (b + toRight) | 0, (out + k) | 0, a);
+        } else {
+          addComplex(re, im!, (a + toLeft) | 0, (out + k) | 0, b);
+          addComplex(re, im!, (b + toRight) | 0, (out + k) | 0, a);
+        }
+      }
+    };
+  return [im ? general(false) : real, general(true)];
+}
 
 export class Messages {
-  private readonly re: Float64Array;
-  private readonly im: Float64Array | undefined;
-  private readonly exponents: Float64Array;
+  private readonly values: Scaled;
+  /** Each table's exponent. */
+  private readonly scales: Float64Array;
 
   /** Passes the messages of the weights e^(βE) up to the root. Only the newest instance is valid. */
   constructor(
     private readonly tree: Tree,
     [real, imaginary]: Complex,
   ) {
-    const { starts, energies, leaves } = tree;
+    const { starts, steps, energies, leaves } = tree;
     // Two more tables hold the results of a step on the way down.
-    const length = starts.at(-1)! + 2 * tree.largest;
-    const re = (this.re = workspace(0, length));
-    const exponents = (this.exponents = workspace(1, length));
-    const im = (this.im = imaginary === 0 ? undefined : workspace(2, length));
-    for (let at = 0; at < energies.length; at++) {
-      const allowed = energies[at] > -Infinity;
-      const energy = allowed ? energies[at] : 0;
-      const exponent = Math.round((real * energy) / UNIT);
-      exponents[at] = allowed ? exponent : -Infinity;
-      re[at] = allowed ? Math.exp(real * energy - UNIT * exponent) : 0;
-      if (!im) continue;
-      im[at] = re[at] * Math.sin(imaginary * energy);
-      re[at] *= Math.cos(imaginary * energy);
-    }
+    const values = (this.values = new Scaled(starts.at(-1)! + 2 * tree.largest, imaginary !== 0));
+    const scales = (this.scales = new Float64Array(starts.length - 1));
+    for (let leaf = 0; leaf < leaves; leaf++)
+      scales[leaf] = values.exponentiate(starts[leaf], starts[leaf + 1], energies, real, imaginary);
 
-    const up: Run = (out, left, right, first, count) => {
-      const { maps } = tree;
-      for (let k = 0, map = first; k < count; k++, map += 2)
-        addProduct(re, im, exponents, (out + k) | 0, (left + maps[map]) | 0, (right + maps[map + 1]) | 0);
-    };
+    const runs = runsUp(values, tree.maps);
     for (let step = 0, end = countSteps(tree); step < end; step++) {
-      const [from, to] = [starts[leaves + step], starts[leaves + step + 1]];
-      this.clear(from, to);
-      eachRun(tree, step, up);
-      this.normalise(from, to, from);
+      const [left, right, table] = [
+        steps[step * STEP_FIELDS + LEFT],
+        steps[step * STEP_FIELDS + RIGHT],
+        leaves + step,
+      ];
+      const exponent = scales[left] + scales[right];
+      const separate = Number.isNaN(exponent);
+      if (separate) this.spread(left, right);
+      values.clear(starts[table], starts[table + 1], separate);
+      eachRun(tree, step, runs[Number(separate)]);
+      scales[table] = values.normalise(starts[table], starts[table + 1], exponent, starts[table]);
     }
   }
 
-  /** The logarithm of the modulus of the product of two entries, for real messages. */
-  logProduct(a: number, b: number): number {
-    return UNIT * (this.exponents[a] + this.exponents[b]) + Math.log(this.re[a] * this.re[b]);
+  /** For real messages: the products of a step's two tables at each state of its variable, up to a common factor. */
+  products(
+    step: number,
+    out: Float64Array,
+    left: number,
+    leftStride: number,
+    right: number,
+    rightStride: number,
+  ): void {
+    const { re, exponents } = this.values;
+    const { steps } = this.tree;
+    for (let k = 0; k < out.length; k++) out[k] = re[left + k * leftStride] * re[right + k * rightStride];
+    if (
+      !Number.isNaN(
+        this.scales[steps[step * STEP_FIELDS + LEFT]] + this.scales[steps[step * STEP_FIELDS + RIGHT]],
+      )
+    )
+      return;
+    const logs = out.map(
+      (each, k) =>
+        Math.log(each) + UNIT * (exponents[left + k * leftStride] + exponents[right + k * rightStride]),
+    );
+    const largest = logs.reduce((most, each) => Math.max(most, each));
+    out.set(logs.map((each) => Math.exp(each - largest)));
   }
 
-  /** Σ e^(βE) over the states that take each entry of each leaf, divided by e^logScale. Consumes the messages. */
+  /** Consumes the messages: a table is not needed once its step is done, so the message to it takes its place. */
   marginals(): Marginals {
-    const { tree, re, im, exponents } = this;
-    const { starts, steps, maps, leaves } = tree;
+    const { tree, values, scales } = this;
+    const { starts, steps, leaves } = tree;
     const scratch = [starts.at(-1)!, starts.at(-1)! + tree.largest];
     const root = scratch[0] - 1;
-    [re[root], exponents[root]] = [1, 0];
-    if (im) im[root] = 0;
+    values.clear(root, root + 1, false);
+    [values.re[root], scales[scales.length - 1]] = [1, 0];
 
-    let [toLeft, toRight] = [0, 0];
-    const down: Run = (out, left, right, first, count) => {
-      const [leftShift, rightShift] = [toLeft | 0, toRight | 0];
-      for (let k = 0, map = first; k < count; k++, map += 2) {
-        const [a, b, from] = [(left + maps[map]) | 0, (right + maps[map + 1]) | 0, (out + k) | 0];
-        addProduct(re, im, exponents, (a + leftShift) | 0, from, b);
-        addProduct(re, im, exponents, (b + rightShift) | 0, from, a);
-      }
-    };
-    // A table is no longer needed once its step is done, so the message to it takes its place.
-    const replace = (table: number, from: number) => {
-      const [start, size] = [starts[table], starts[table + 1] - starts[table]];
-      if (table < leaves) {
-        this.normalise(from, from + size, from);
-        for (let k = 0; k < size; k++) multiply(re, im, exponents, from + k, start + k);
-      }
-      this.normalise(from, from + size, start);
-    };
+    const shifts = new Int32Array(2);
+    const runs = runsDown(values, tree.maps, shifts);
     for (let step = countSteps(tree) - 1; step >= 0; step--) {
-      const [left, right] = [steps[step * STEP_FIELDS + LEFT], steps[step * STEP_FIELDS + RIGHT]];
-      [toLeft, toRight] = [scratch[0] - starts[left], scratch[1] - starts[right]];
-      this.clear(scratch[0], starts[left + 1] + toLeft);
-      this.clear(scratch[1], starts[right + 1] + toRight);
-      eachRun(tree, step, down);
-      replace(left, scratch[0]);
-      replace(right, scratch[1]);
+      const [left, right, table] = [
+        steps[step * STEP_FIELDS + LEFT],
+        steps[step * STEP_FIELDS + RIGHT],
+        leaves + step,
+      ];
+      const separate = Number.isNaN(scales[left] + scales[right] + scales[table]);
+      if (separate) this.spread(left, right, table);
+      shifts[0] = scratch[0] - starts[left];
+      shifts[1] = scratch[1] - starts[right];
+      values.clear(scratch[0], starts[left + 1] + shifts[0], separate);
+      values.clear(scratch[1], starts[right + 1] + shifts[1], separate);
+      eachRun(tree, step, runs[Number(separate)]);
+      const toRight = separate ? NaN : scales[table] + scales[left];
+      this.receive(left, scratch[0], separate ? NaN : scales[table] + scales[right]);
+      this.receive(right, scratch[1], toRight);
     }
     return this.readLeaves();
   }
 
+  private spread(...tables: number[]): void {
+    const { starts } = this.tree;
+    for (const table of tables) this.values.spread(starts[table], starts[table + 1], this.scales[table]);
+  }
+
+  /** Puts the message at `from` in a table's place. A leaf takes their product, with an exponent for each entry. */
+  private receive(table: number, from: number, exponent: number): void {
+    const { values, scales } = this;
+    const { starts, leaves } = this.tree;
+    const [start, size] = [starts[table], starts[table + 1] - starts[table]];
+    if (table >= leaves) scales[table] = values.normalise(from, from + size, exponent, start);
+    // The last leaf is the number 1, which many steps share.
+    if (table >= leaves - 1) return;
+    const { re, im, exponents } = values;
+    for (let at = start, by = from; at < start + size; at++, by++) {
+      const product = re[at] * re[by] - (im ? im[at] * im[by] : 0);
+      if (im) im[at] = re[at] * im[by] + im[at] * re[by];
+      re[at] = product;
+      exponents[at] += Number.isNaN(exponent) ? exponents[by] : exponent;
+    }
+    values.normalise(start, start + size, NaN, start);
+  }
+
   /** Scales by leaf 0, whose entries, like any leaf's, add up to the partition function. */
   private readLeaves(): Marginals {
-    const { re, im, exponents, tree } = this;
-    const { length } = tree.energies;
-    const exponent = exponents.subarray(0, tree.starts[1]).reduce((most, each) => Math.max(most, each));
+    const { re, im, exponents } = this.values;
+    const { starts, leaves } = this.tree;
+    const length = starts[leaves - 1];
+    const exponent = exponents.subarray(0, starts[1]).reduce((most, each) => Math.max(most, each));
     const read = (values: Float64Array) => {
       const scaled = values.slice(0, length);
       for (let at = 0; at < length; at++)
@@ -112,66 +185,4 @@ export class Messages {
     };
     return { logScale: UNIT * exponent, re: read(re), im: im && read(im) };
   }
-
-  private clear(from: number, to: number): void {
-    const { re, im, exponents } = this;
-    for (let at = from; at < to; at++) {
-      re[at] = 0;
-      exponents[at] = -Infinity;
-      if (im) im[at] = 0;
-    }
-  }
-
-  /** Brings some entries' moduli back into range, and moves them to `target`. */
-  private normalise(from: number, to: number, target: number): void {
-    const { re, im, exponents } = this;
-    for (let at = from, out = target; at < to; at++, out++) {
-      const size = Math.abs(re[at]) + (im ? Math.abs(im[at]) : 0);
-      let scale = 1;
-      let exponent = size === 0 ? -Infinity : exponents[at];
-      for (; size * scale > LARGE; exponent++) scale *= SMALL;
-      for (; size * scale < SMALL && size > 0; exponent--) scale *= LARGE;
-      re[out] = re[at] * scale;
-      exponents[out] = exponent;
-      if (im) im[out] = im[at] * scale;
-    }
-  }
-}
-
-export interface Marginals {
-  logScale: number;
-  re: Float64Array;
-  im: Float64Array | undefined;
-}
-
-type Values = Float64Array;
-
-function addProduct(
-  re: Values,
-  im: Values | undefined,
-  exponents: Values,
-  out: number,
-  a: number,
-  b: number,
-): void {
-  const exponent = exponents[a] + exponents[b];
-  const gap = exponent - exponents[out];
-  let old = 1;
-  let fresh = 1;
-  if (gap > 0) {
-    old = fade(gap);
-    exponents[out] = exponent;
-  } else if (gap < 0) fresh = fade(-gap);
-  if (im) {
-    const product = re[a] * re[b] - im[a] * im[b];
-    im[out] = old * im[out] + fresh * (re[a] * im[b] + im[a] * re[b]);
-    re[out] = old * re[out] + fresh * product;
-  } else re[out] = old * re[out] + fresh * re[a] * re[b];
-}
-
-function multiply(re: Values, im: Values | undefined, exponents: Values, out: number, by: number): void {
-  const product = re[out] * re[by] - (im ? im[out] * im[by] : 0);
-  if (im) im[out] = re[out] * im[by] + im[out] * re[by];
-  re[out] = product;
-  exponents[out] += exponents[by];
 }

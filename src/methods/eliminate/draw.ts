@@ -1,9 +1,9 @@
 // Exact draws from a tree.
 
-import { uniforms, type Stream } from "../../math/random.ts";
+import { pick, uniforms, type Stream } from "../../math/random.ts";
 import { logWeightAt } from "../../models/weight.ts";
 import { Messages } from "./boltzmann.ts";
-import { descend, type Tree } from "./tree.ts";
+import { descend, type Choose, type Tree } from "./tree.ts";
 
 export interface Request {
   /** x is `slope` times the sum of the leaves, and is at most 0. States are proposed from e^(βx). */
@@ -26,17 +26,18 @@ export function drawFromTree(tree: Tree, { slope, beta, r, streams }: Request): 
   const logChance = (x: number) =>
     logWeightAt({ r, slope: beta, intercept: 1 }, x - touch) - beta * (x - touch);
 
+  const buffers: Float64Array[] = [];
   const states = new Int32Array(streams.length * variables);
   for (const [row, stream] of streams.entries()) {
     const uniform = uniforms(stream);
+    const choose: Choose = (step, values, left, leftStride, right, rightStride) => {
+      const chances = (buffers[values] ??= new Float64Array(values));
+      messages.products(step, chances, left, leftStride, right, rightStride);
+      return pick(chances, uniform());
+    };
     for (let rejections = 0; ; rejections++) {
       if (rejections === MAX_REJECTIONS) return undefined;
-      const { state, entries } = descend(tree, (_, values, left, leftStride, right, rightStride) => {
-        const logAt = (value: number) =>
-          messages.logProduct(left + value * leftStride, right + value * rightStride);
-        const logs = Array.from({ length: values }, (_, value) => logAt(value));
-        return pick(logs, uniform());
-      });
+      const { state, entries } = descend(tree, choose);
       states.set(state, row * variables);
       let x = 0;
       for (let leaf = 0; leaf < leaves; leaf++) x += slope * energies[starts[leaf] + entries[leaf]];
@@ -44,12 +45,4 @@ export function drawFromTree(tree: Tree, { slope, beta, r, streams }: Request): 
     }
   }
   return states;
-}
-
-/** The index at which the running sum of e^logs passes a share of the total. */
-export function pick(logs: number[], share: number): number {
-  const largest = logs.reduce((most, each) => Math.max(most, each));
-  let total = 0;
-  const running = logs.map((each) => (total += Math.exp(each - largest)));
-  return running.findIndex((each) => each > share * total || each === total);
 }

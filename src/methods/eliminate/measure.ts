@@ -2,7 +2,7 @@
 
 import { indexIn, isAllowed, offsetsIn, sizeOf } from "../../models/factor-model.ts";
 import { clamp, type Averages } from "../exact.ts";
-import type { Series } from "./mixture.ts";
+import type { Series } from "./series.ts";
 import type { Plan, Tree } from "./tree.ts";
 
 /** The tree with each leaf measured from its value at a state, so that large constants cost no precision. */
@@ -25,8 +25,8 @@ export function energyGap({ model, leaves }: Plan, high: Int32Array, low: Int32A
   );
 }
 
-export const termsOf = ({ energies }: Tree, slope: number): Float64Array =>
-  energies.map((energy) => (isAllowed(energy) ? slope * energy : 0));
+export const termsOf = ({ energies, starts, leaves }: Tree, slope: number): Float64Array =>
+  energies.subarray(0, starts[leaves - 1]).map((energy) => (isAllowed(energy) ? slope * energy : 0));
 
 /** `slope` is x for a unit of energy. */
 export function averagesOf(plan: Plan, series: Series, slope: number, scopes: number[][]): Averages {
@@ -44,7 +44,7 @@ export function averagesOf(plan: Plan, series: Series, slope: number, scopes: nu
   }
   const mean = moment / total;
   return {
-    logTotal: series.logScale + Math.log(total),
+    logTotal: series.logScale + Math.log(series.integral),
     drop: Math.max(-mean / Math.abs(slope), 0),
     variance: Math.max(square / total - mean * mean, 0) / slope / slope,
     meanLog: logs / total,

@@ -72,13 +72,16 @@ export function plan(
   passes: number,
 ): Plan | undefined {
   const { cardinalities } = model;
-  const keyOf = (scope: readonly number[]) =>
-    scope.length === 1 ? scope[0] : scope.toSorted((a, b) => a - b).join();
   const groups = cardinalities.map((_, i) => ({ scope: [i] as readonly number[], factors: [] as Factor[] }));
-  const shared = new Map<string, number>();
+  const shared = new Map<string | number, number>();
   function leafOf(scope: readonly number[]): number {
-    const key = keyOf(scope);
-    if (typeof key === "number") return key;
+    const [i, j] = scope;
+    if (scope.length === 1) return i;
+    // Most scopes are pairs, and a number makes a far quicker key than text.
+    const key =
+      scope.length === 2
+        ? Math.min(i, j) * cardinalities.length + Math.max(i, j)
+        : scope.toSorted((a, b) => a - b).join();
     if (!shared.has(key)) shared.set(key, groups.push({ scope, factors: [] }) - 1);
     return shared.get(key)!;
   }
@@ -89,7 +92,7 @@ export function plan(
   const order = findOrder(cardinalities, joint, Math.min(ceiling, 2 * MAX_ENTRIES), passes);
   if (!order) return undefined;
   const leaves = groups.map(({ scope, factors }) =>
-    factors.length === 1 && factors[0].scope === scope
+    factors.length === 1 && (factors[0].scope === scope || scope.length === 1)
       ? factors[0]
       : sumFactors(cardinalities, factors, scope),
   );
@@ -101,30 +104,32 @@ function grow(cardinalities: readonly number[], leaves: Factor[], order: number[
   const n = cardinalities.length;
   const ranks = new Int32Array(n);
   order.forEach((variable, rank) => (ranks[variable] = rank));
-  // A bucket that holds a single table multiplies it by one of these spare leaves, which hold the number 1.
-  const scopes = [...leaves.map(({ scope }) => scope), ...Array.from({ length: n + 2 }, () => [])];
+  // One more leaf holds the number 1, for a bucket with nothing else to multiply by.
+  const one = leaves.length;
+  const leafCount = one + 1;
+  const scopes = [...leaves.map(({ scope }) => scope), []];
   const sizes = scopes.map((scope) => sizeOf(cardinalities, scope));
-  const leafCount = scopes.length;
-  let spare = leaves.length;
+  const byRank = (a: number, b: number) => ranks[a] - ranks[b];
 
   const buckets = Array.from({ length: n + 1 }, (): number[] => []);
   const place = (table: number) =>
     buckets[scopes[table].reduce((first, i) => Math.min(first, ranks[i]), n)].push(table);
   leaves.forEach((_, leaf) => place(leaf));
   const joins: { left: number; right: number; variable: number }[] = [];
-  for (const [rank, bucket] of buckets.entries()) {
-    while (bucket.length < 2) bucket.push(spare++);
+  buckets.forEach((bucket, rank) => {
+    if (bucket.length === 1) bucket.push(one);
     // Small tables go together first, so that a large message is multiplied only once.
-    const [first, ...rest] = bucket.toSorted((a, b) => sizes[a] - sizes[b]);
-    const last = rest.reduce((left, right, k) => {
-      const variable = k === rest.length - 1 ? (order[rank] ?? -1) : -1;
-      const scope = unionOf([scopes[left], scopes[right]]).filter((i) => i !== variable);
-      joins.push({ left, right, variable });
+    let [left] = bucket.sort((a, b) => sizes[a] - sizes[b]);
+    for (let k = 1; k < bucket.length; k++) {
+      const variable = k === bucket.length - 1 && rank < n ? order[rank] : -1;
+      const scope = unionOf([scopes[left], scopes[bucket[k]]]).sort(byRank);
+      if (variable >= 0) scope.shift();
+      joins.push({ left, right: bucket[k], variable });
       sizes.push(sizeOf(cardinalities, scope));
-      return scopes.push(scope.sort((a, b) => ranks[a] - ranks[b])) - 1;
-    }, first);
-    if (rank < n) place(last);
-  }
+      left = scopes.push(scope) - 1;
+    }
+    if (rank < n) place(left);
+  });
   if (sizes.reduce((sum, size) => sum + size) > MAX_ENTRIES) return undefined;
 
   const starts = new Int32Array(sizes.length + 1);
@@ -134,27 +139,32 @@ function grow(cardinalities: readonly number[], leaves: Factor[], order: number[
 
   const steps = new Int32Array(joins.length * STEP_FIELDS);
   const maps: number[] = [];
-  const offsets = [0, 1].map(() => new Int32Array(INNER_STATES));
+  const [ofLeft, ofRight] = [0, 1].map(() => new Int32Array(INNER_STATES));
+  function addMaps(left: number, right: number, variables: number[]): void {
+    const size = sizeOf(cardinalities, variables);
+    const small = size <= INNER_STATES;
+    const a = offsetsIn(cardinalities, scopes[left], variables, small ? ofLeft : undefined);
+    const b = offsetsIn(cardinalities, scopes[right], variables, small ? ofRight : undefined);
+    for (let at = 0; at < size; at++) maps.push(a[at], b[at]);
+  }
   let work = 0;
   joins.forEach(({ left, right, variable }, k) => {
-    const outer = [...scopes[leafCount + k]];
-    const inner = outer.splice(-1);
-    while (outer.length > 0 && sizeOf(cardinalities, inner) * cardinalities[outer.at(-1)!] <= INNER_STATES)
-      inner.unshift(outer.pop()!);
-    const states = variable < 0 ? 1 : cardinalities[variable];
-    const strides = [left, right].map((table) => strideIn(cardinalities, scopes[table], variable));
-    steps.set(
-      [left, right, variable, states, ...strides, sizeOf(cardinalities, inner), maps.length],
-      k * STEP_FIELDS,
-    );
-    for (const variables of [inner, outer]) {
-      const size = sizeOf(cardinalities, variables);
-      const [ofLeft, ofRight] = [left, right].map((table, side) =>
-        offsetsIn(cardinalities, scopes[table], variables, size <= INNER_STATES ? offsets[side] : undefined),
-      );
-      for (let at = 0; at < size; at++) maps.push(ofLeft[at], ofRight[at]);
-    }
-    work += states * sizes[leafCount + k];
+    const scope = scopes[leafCount + k];
+    let [cut, inner] = [scope.length, 1];
+    while (cut > 0 && (inner === 1 || inner * cardinalities[scope[cut - 1]] <= INNER_STATES))
+      inner *= cardinalities[scope[--cut]];
+    const at = k * STEP_FIELDS;
+    steps[at + LEFT] = left;
+    steps[at + RIGHT] = right;
+    steps[at + VARIABLE] = variable;
+    steps[at + STATES] = variable < 0 ? 1 : cardinalities[variable];
+    steps[at + LEFT_STRIDE] = strideIn(cardinalities, scopes[left], variable);
+    steps[at + RIGHT_STRIDE] = strideIn(cardinalities, scopes[right], variable);
+    steps[at + INNER] = inner;
+    steps[at + MAPS] = maps.length;
+    addMaps(left, right, scope.slice(cut));
+    addMaps(left, right, scope.slice(0, cut));
+    work += steps[at + STATES] * sizes[leafCount + k];
   });
   const largest = sizes.reduce((most, size) => Math.max(most, size));
   return {
@@ -169,20 +179,20 @@ function grow(cardinalities: readonly number[], leaves: Factor[], order: number[
   };
 }
 
-/**
- * Walks down from the root, and returns the state that `choose` picks. It is asked about each variable in turn, with the
- * entries that its state 0 takes in the step's two tables and how far each further state moves them.
- */
+/** Picks a state for a step's variable, given the entries that state 0 takes in the two tables and each state's stride. */
+export type Choose = (
+  step: number,
+  states: number,
+  left: number,
+  leftStride: number,
+  right: number,
+  rightStride: number,
+) => number;
+
+/** Walks down from the root. Returns the chosen state, and the entry that it takes in each table. */
 export function descend(
   { variables, leaves, starts, steps, maps }: Tree,
-  choose: (
-    step: number,
-    states: number,
-    left: number,
-    leftStride: number,
-    right: number,
-    rightStride: number,
-  ) => number,
+  choose: Choose,
 ): { state: Int32Array; entries: Int32Array } {
   const state = new Int32Array(variables);
   const entries = new Int32Array(starts.length - 1);

@@ -1,0 +1,42 @@
+// Other projects' files, through the command. Their licences keep them outside this repository.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { describe, expect, it } from "vitest";
+import { expectClose } from "./support/backends.ts";
+import { commandLine } from "./support/cli.ts";
+
+const FOLDER = resolve(process.env.ALPHAFIELD_PUBLIC_MODELS ?? "../shared/public/models");
+const cases = existsSync(FOLDER) ? JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8")).cases : [];
+const { run, results } = commandLine();
+
+describe.runIf(cases.length > 0)("public models", () => {
+  it.each(cases)(
+    "solves $file $evidence",
+    ({ file, evidence, format, logZ, maxE, maxCount, marginals, labels }) => {
+      // Only what the file cannot say is given.
+      const options =
+        { coo: ["--vartype", "spin"], qubo: ["--maximize"], maxcut: ["--format", "maxcut"] }[format] ?? [];
+      const command = [
+        "solve",
+        join(FOLDER, file),
+        "--states",
+        "1",
+        ...options,
+        ...(evidence ? ["--evidence", join(FOLDER, evidence)] : []),
+      ];
+      if (!marginals) {
+        expect(run(command)).toMatchObject({
+          status: 2,
+          stdout: "",
+          stderr: expect.stringMatching(/evidence is impossible/),
+        });
+        return;
+      }
+      const [found] = results(command);
+      expect(found).toMatchObject({ exact: true, degeneracy: maxCount, ...(labels && { labels }) });
+      expectClose([found.logZ, -found.energy.min, -found.states[0].energy], [logZ, maxE, maxE], 1e-9);
+      expectClose(found.marginals.flat(), marginals.flat(), 1e-9);
+    },
+  );
+});
