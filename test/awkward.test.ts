@@ -111,8 +111,12 @@ function suite(options, tolerance) {
   });
 }
 
-describe("enumeration on the cpu", () => suite({ method: "enumerate", backend: "cpu" }, 1e-10));
-describe("elimination", () => suite({ method: "eliminate" }, 1e-10));
+describe("enumeration on the cpu", () => {
+  suite({ method: "enumerate", backend: "cpu" }, 1e-10);
+});
+describe("elimination", () => {
+  suite({ method: "eliminate" }, 1e-10);
+});
 onGpu("enumeration", (backend, tolerance) => suite({ method: "enumerate", backend }, tolerance));
 
 it.each(["projection", "gradient", "callen"])("gives %s no NaN from zero weights", async (method) => {

@@ -1,13 +1,16 @@
-import { InputError, solve } from "alphafield";
+import { solve } from "alphafield";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import references from "./reference/factors.json";
 import { expectClose, onGpu } from "./support/backends.ts";
 import { glass, lattice } from "./support/models.ts";
-import { expectNaive, naive } from "./support/naive.ts";
+import { expectNaive, expectVerdict, naive } from "./support/naive.ts";
 import { anyModel } from "./support/random-models.ts";
 
 const method = "eliminate";
+
+const admitsFailure = (outcome) =>
+  !outcome.exact && /did not converge/.test(outcome.message ?? outcome.warnings.join());
 
 it.each(references.models)("matches the reference for $name", async ({ name: _, expected, ...model }) => {
   // A cut-off is harder on the escort, whose exponent is smaller by one.
@@ -24,12 +27,11 @@ it.each(references.models)("matches the reference for $name", async ({ name: _, 
 
 it("agrees with a naive sum whenever it claims to be exact, and is exact without a cut-off", async () => {
   const agrees = async (model) => {
-    const expected = naive(model);
     const options = { method, with: "correlations,factors,escort,thermodynamics", states: 7 };
-    const found = await solve(model, options).catch((error) => error);
-    if (!expected) expect(found).toBeInstanceOf(InputError);
-    else if (found.exact || model.floor) expectNaive(found, expected, 1e-9);
-    else expect(found.message ?? found.warnings.join()).toMatch(/did not converge/);
+    const outcome = await solve(model, options).catch((error) => error);
+    // A floor rules out a cut-off.
+    fc.pre(model.floor !== undefined || !admitsFailure(outcome));
+    expectVerdict(outcome, model, 1e-9);
   };
   await fc.assert(fc.asyncProperty(anyModel, agrees), { seed: 6, numRuns: 200 });
 });
@@ -140,26 +142,30 @@ it("is never called exact at a cut-off that it cannot resolve", async () => {
   expect(await solve(model)).toMatchObject({ method: "enumerate", exact: true, means: expected.means });
 });
 
-it.each([-1, 0, 0.3, 0.6, 0.9])(
-  "is not misled by a cut-off among evenly spaced energies, at α = %s",
-  async (alpha) => {
-    for (const n of [40, 100]) {
-      const r = (1 - alpha) / 2;
-      const model = { couplings: Array.from({ length: n - 1 }, (_, i) => [i, i + 1, 1]), alpha };
-      let [ways, z] = [2, 0];
-      for (let broken = 0; broken < n; ways *= (n - ++broken) / broken)
-        z += ways * Math.max(1 + r * (n - 1 - 2 * broken), 0) ** (1 / r);
-      const { exact, logZ, warnings } = await solve(model, { method });
-      expect(exact).toBe(alpha > 0);
-      expectClose(logZ, Math.log(z), exact ? 1e-9 : Number(/may be (\S+)\)/.exec(warnings[0])[1]));
-      if (!exact && n > 64)
-        await expect(solve(model, { method: "exact" })).rejects.toThrow(/did not converge.*method eliminate/);
-    }
-  },
-);
+const evenChain = (n, alpha) => ({
+  couplings: Array.from({ length: n - 1 }, (_, i) => [i, i + 1, 1]),
+  alpha,
+});
+
+it.each([-1, 0, 0.3, 0.6, 0.9])("is not misled by evenly spaced energies at α = %s", async (alpha) => {
+  for (const n of [40, 100]) {
+    const r = (1 - alpha) / 2;
+    let [ways, z] = [2, 0];
+    for (let broken = 0; broken < n; ways *= (n - ++broken) / broken)
+      z += ways * Math.max(1 + r * (n - 1 - 2 * broken), 0) ** (1 / r);
+    const { exact, logZ, warnings } = await solve(evenChain(n, alpha), { method });
+    expect(exact).toBe(alpha > 0);
+    expectClose(logZ, Math.log(z), exact ? 1e-9 : Number(/may be (\S+)\)/.exec(warnings[0])[1]));
+  }
+});
+
+it("refuses under auto what neither method can vouch for", async () => {
+  await expect(solve(evenChain(100, -3))).rejects.toThrow(/did not converge.*method eliminate/);
+});
 
 it("is right or says so on one deep state among many flat ones", async () => {
-  const table = Array(2 ** 10).fill(0);
+  const scope = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+  let exact = 0;
   for (const [depth, alpha] of [
     [30, 0.9],
     [300, 0.9],
@@ -168,14 +174,23 @@ it("is right or says so on one deep state among many flat ones", async () => {
   ]) {
     const model = {
       fields: Array(10).fill(0.01),
-      factors: [{ scope: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9], table: table.with(5, depth) }],
+      factors: [
+        {
+          scope,
+          table: Array(2 ** 10)
+            .fill(0)
+            .with(5, depth),
+        },
+      ],
       alpha,
       floor: 1,
     };
     const found = await solve(model, { method }).catch((error) => error);
-    if (found.exact) expectNaive(found, naive(model), 1e-9);
-    else expect(found.message ?? found.warnings.join()).toMatch(/did not converge/);
+    if (admitsFailure(found)) continue;
+    expectNaive(found, naive(model), 1e-9);
+    exact++;
   }
+  expect(exact).toBeGreaterThan(0);
 });
 
 it("is chosen when it is cheaper, and refused when it is hopeless", async () => {

@@ -1,12 +1,12 @@
 // Enumeration of factor models, and everything beyond the marginals.
 
-import { InputError, divergence, solve, solveBatch } from "alphafield";
+import { divergence, solve, solveBatch } from "alphafield";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import references from "./reference/factors.json";
 import { expectClose, onBothBackends } from "./support/backends.ts";
 import { generator, glass, lattice, tables, uniformModel } from "./support/models.ts";
-import { expectNaive, naive } from "./support/naive.ts";
+import { expectNaive, expectVerdict, naive } from "./support/naive.ts";
 import { anyModel } from "./support/random-models.ts";
 import { referenceModels } from "./support/references.ts";
 
@@ -59,10 +59,8 @@ onBothBackends("enumeration", (backend, tolerance) => {
 
   it("agrees with a naive sum on random models", async () => {
     const agrees = async (model) => {
-      const expected = naive(model);
-      const solving = solve(model, { backend, ...EVERYTHING });
-      if (expected) expectNaive(await solving, expected, tolerance);
-      else await expect(solving).rejects.toThrow(InputError);
+      const outcome = await solve(model, { backend, ...EVERYTHING }).catch((error) => error);
+      expectVerdict(outcome, model, tolerance);
     };
     // A software adapter spends its time compiling a kernel for each shape.
     await fc.assert(fc.asyncProperty(anyModel, agrees), { seed: 3, numRuns: backend === "cpu" ? 300 : 12 });

@@ -10,33 +10,34 @@ const FOLDER = resolve(process.env.ALPHAFIELD_PUBLIC_MODELS ?? "../shared/public
 const cases = existsSync(FOLDER) ? JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8")).cases : [];
 const { run, results } = commandLine();
 
+/** Gives only what the file cannot say. */
+function commandFor({ file, evidence, format }) {
+  const options =
+    { coo: ["--vartype", "spin"], qubo: ["--maximize"], maxcut: ["--format", "maxcut"] }[format] ?? [];
+  return [
+    "solve",
+    join(FOLDER, file),
+    "--states",
+    "1",
+    ...options,
+    ...(evidence ? ["--evidence", join(FOLDER, evidence)] : []),
+  ];
+}
+
 describe.runIf(cases.length > 0)("public models", () => {
-  it.each(cases)(
-    "solves $file $evidence",
-    ({ file, evidence, format, logZ, maxE, maxCount, marginals, labels }) => {
-      // Only what the file cannot say is given.
-      const options =
-        { coo: ["--vartype", "spin"], qubo: ["--maximize"], maxcut: ["--format", "maxcut"] }[format] ?? [];
-      const command = [
-        "solve",
-        join(FOLDER, file),
-        "--states",
-        "1",
-        ...options,
-        ...(evidence ? ["--evidence", join(FOLDER, evidence)] : []),
-      ];
-      if (!marginals) {
-        expect(run(command)).toMatchObject({
-          status: 2,
-          stdout: "",
-          stderr: expect.stringMatching(/evidence is impossible/),
-        });
-        return;
-      }
-      const [found] = results(command);
-      expect(found).toMatchObject({ exact: true, degeneracy: maxCount, ...(labels && { labels }) });
-      expectClose([found.logZ, -found.energy.min, -found.states[0].energy], [logZ, maxE, maxE], 1e-9);
-      expectClose(found.marginals.flat(), marginals.flat(), 1e-9);
-    },
-  );
+  it.each(cases.filter(({ marginals }) => marginals))("solves $file $evidence", (each) => {
+    const { logZ, maxE, maxCount, marginals, labels } = each;
+    const [found] = results(commandFor(each));
+    expect(found).toMatchObject({ exact: true, degeneracy: maxCount, ...(labels && { labels }) });
+    expectClose([found.logZ, -found.energy.min, -found.states[0].energy], [logZ, maxE, maxE], 1e-9);
+    expectClose(found.marginals.flat(), marginals.flat(), 1e-9);
+  });
+
+  it.each(cases.filter(({ marginals }) => !marginals))("refuses $file $evidence", (each) => {
+    expect(run(commandFor(each))).toMatchObject({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/evidence is impossible/),
+    });
+  });
 });

@@ -204,6 +204,10 @@ it("reads triples from a spreadsheet, and says what it passed over", async () =>
   expect(reading.remarks).toEqual(['line 1 is taken for a title or header: "u v bias"']);
 });
 
+it.each(['0,1,"1,250.5"', "0;1;1.250,5"])("reads the thousands in %s", async (text) => {
+  expect((await read(text, { vartype: "spin" })).model.couplings).toEqual([[0, 1, -1250.5]]);
+});
+
 it("takes a doubtful comma as it is told to", async () => {
   for (const [decimal, energy] of [
     ["comma", 1.25],
@@ -254,6 +258,11 @@ it.each([
   ["1,2\n2,0", {}, /diagonal is 1 in row 1.*--diagonal fields/],
   ["0,1,2.5\n1,0\n2.5,3,0", {}, /^line 2: the row has 2 cells/],
   ["0,1,2.5\n1,,3\n2.5,3,0", {}, /^line 2: cell 2 is empty/],
+  [",0.5,-1\n0.5,0,2\n-1,2,0", { format: "csv" }, /^line 1: cell 1 is empty/],
+  ["a,b,c\nabout 0,1,2\n1,0,2\n2,2,0", { format: "csv" }, /^line 2: cell 1 is "about 0"/],
+  ["O,0.5,-1\n0.5,0,2\n-1,2,0", { format: "csv" }, /^line 1: cell 1 is "O"/],
+  ["0,1,1\n#N/A,2,1", COO, /^line 2: a variable is "#N\/A"/],
+  ["weight,u,v\n1,0,1\n2,1,2", COO, /^line 1: .*does not have the value last/],
   ["0,NaN\n1,0", { format: "csv" }, /^line 1: cell 2 is "NaN"/],
   ["0.5,1,2,4\n1,0,3,4", {}, /2 rows of 4 cells, but must be square/],
   [",a,b\nb,0,1\na,1,0", {}, /^line 1: the columns are in a different order/],

@@ -10,7 +10,7 @@ const MODELS = [
   { ...lattice(2, 3, 1), alpha: 1, beta: -0.7 },
   { ...lattice(2, 3, 1), alpha: -1, offset: 0.3 },
   { ...lattice(2, 3, 1), alpha: 3, floor: 0.1 },
-  { ...tables([3, 2, 37], 4, 2, { forbidden: 0.1 }), alpha: 0.3, floor: 1, evidence: [[1, 1]] },
+  { ...tables([3, 2, 37], 4, 5, { forbidden: 0.1 }), alpha: 0.3, floor: 1, evidence: [[1, 1]] },
   {
     fields: [-400, 0.3, 400.2],
     couplings: [

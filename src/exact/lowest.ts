@@ -17,11 +17,11 @@ import { condition } from "../models/spin-model.ts";
 /** Reports the highest state of each run of `size` states, in order, measured from `origin`. It may stop at `floor()`. */
 interface Survey {
   terrain: Terrain;
-  run(
+  run: (
     origin: number,
     delicate: boolean,
     floor: () => number,
-  ): AsyncIterable<{ size: number; highs: number[] }>;
+  ) => AsyncIterable<{ size: number; highs: number[] }>;
 }
 
 /** Far below every state, so that no device looks for the lowest. */

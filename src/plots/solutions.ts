@@ -45,7 +45,7 @@ export function plotSolutions(
     .map(([title, y]): Panel => ({
       title,
       x: { label: SYMBOLS[x] },
-      y: { label: null, tickFormat: "~g" },
+      y: { label: null },
       marks: curves.flatMap((points, k) => {
         const { colour: stroke, symbol } = styleOf(k);
         return [

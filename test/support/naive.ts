@@ -1,5 +1,6 @@
 // Every result by its definition, from a list of all the states.
 
+import { InputError } from "alphafield";
 import { expect } from "vitest";
 import { expectClose } from "./backends.ts";
 
@@ -134,4 +135,11 @@ export function expectNaive(solution, expected, tolerance) {
     expect(solution.density.map(({ count }) => count)).toEqual(counts);
     expect(sum(counts)).toBe(levels.length);
   }
+}
+
+/** A model is refused exactly when it has no distribution. `outcome` is a solution or an error. */
+export function expectVerdict(outcome, model, tolerance) {
+  const expected = naive(model);
+  expect(outcome instanceof InputError, outcome.stack).toBe(!expected);
+  if (expected) expectNaive(outcome, expected, tolerance);
 }

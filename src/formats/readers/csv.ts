@@ -19,6 +19,21 @@ const same = (a: string[], b: string[]) => a.length === b.length && a.every((cel
 const labelOf = (cell: string): Label =>
   String(Number(cell)) === cell && isNumeric(cell) ? Number(cell) : cell;
 
+/** Numbers label variables only if they are whole and rising. A symmetric matrix's first row repeats its first column too. */
+const areLabels = (cells: string[]) =>
+  !cells.some(isNumeric) ||
+  cells.every((cell, k) => /^\d+$/.test(cell) && (k === 0 || +cell > +cells[k - 1]));
+
+/** Whether a row that follows only titles and headers begins the data, sound or damaged. */
+function isData([first, ...rest]: string[], header: Row | undefined): boolean {
+  if (isNumeric(first)) return true;
+  if (!rest.some(isNumeric)) return false;
+  return (
+    (header?.cells.length ?? 0) >= Math.max(rest.length, 2) ||
+    (!rest.some(isName) && !(first === "" && areLabels(rest)))
+  );
+}
+
 /** A row keeps only its first cell as text, since a large matrix's cells would not fit in memory. */
 interface Line extends Row {
   width: number;
@@ -31,9 +46,7 @@ export function readCsv(text: string, { decimal }: Interpretation): Matrix {
   const lines: Line[] = [];
   for (const row of table.rows()) {
     const { cells } = row;
-    const isData =
-      cells[0] !== "" && (isNumeric(cells[0]) || (cells.length > 1 && !cells.slice(1).some(isName)));
-    if (lines.length === 0 && !isData) {
+    if (lines.length === 0 && !isData(cells, above.at(-1))) {
       if (above.push(row) > 1) table.passOver(above.shift()!);
       continue;
     }
@@ -56,8 +69,10 @@ export function readCsv(text: string, { decimal }: Interpretation): Matrix {
   const firsts = () => lines.map(({ cells }) => cells[0]);
   const top = lines[0].cells;
   const names = top.slice(top.length - (lines.length - 1));
-  const repeatsIndex = same(names, firsts().slice(1)) && (top.length < width || isName(top[0]));
-  if (lines.length > 1 && (repeatsIndex || (lines.length === width + 1 && counts(top)))) {
+  const repeatsIndex =
+    areLabels(names) && same(names, firsts().slice(1)) && (top.length < width || isName(top[0]));
+  const hasHeader = (header?.cells.length ?? 0) >= Math.max(width - 1, 2);
+  if (lines.length > 1 && !hasHeader && (repeatsIndex || (lines.length === width + 1 && counts(top)))) {
     if (header) table.passOver(header);
     header = lines.shift();
   }

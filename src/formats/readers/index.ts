@@ -34,7 +34,7 @@ export const TEXT_READERS = {
 export type TextFormat = keyof typeof TEXT_READERS;
 
 const EDGE_LIST =
-  "the file looks like an edge list, which could be a max-cut or a QUBO: give --format maxcut, --format biqmac or --format mqlib";
+  "the file looks like an edge list, which could be a max-cut or a QUBO: give --format maxcut, --format biqmac or --format mqlib, unless its first row of numbers has lost a cell";
 
 /** The format that a text shows, where its name says nothing or only that it is a table. Nothing if it has no rows of numbers. */
 export function recognise(text: string, options: Interpretation, isTable: boolean): TextFormat | undefined {

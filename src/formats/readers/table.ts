@@ -12,13 +12,24 @@ export interface Row {
   cells: string[];
 }
 
-const COMMENT = /^\s*"?(#|\/\/|%)/;
-const TRAILING_COMMENT = /\s#.*/;
+/** A spreadsheet's error values begin with # too. */
+const HASH = "#(?!DIV/0!|N/A|NAME\\?|NUM!|REF!|VALUE!)";
+const COMMENT = new RegExp(`^\\s*"?(${HASH}|//|%)`);
+const TRAILING_COMMENT = new RegExp(`\\s${HASH}.*`);
+
+const VALUE_NAMES = /^(bias|weight|value|coupling|strength)$/i;
+
 const WITH_COMMA = /^[+\-−]?\d*,\d+(e[+-]?\d+)?$/i;
-const THOUSANDS = /^[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
+
+/** Numbers with their thousands marked, by the decimal mark that goes with that. */
+const GROUPED = {
+  point: /^[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/,
+  comma: /^[+\-−]?[1-9]\d{0,2}([.\u00a0\u202f]\d{3})+(,\d+)?$/,
+};
 
 export const isNumeric = (cell: string): boolean =>
-  typeof parseNumber(cell) === "number" || WITH_COMMA.test(cell);
+  typeof parseNumber(cell) === "number" ||
+  [WITH_COMMA, GROUPED.point, GROUPED.comma].some((form) => form.test(cell));
 
 export const errorAt = ({ line }: Pick<Row, "line">, message: string): InputError =>
   new InputError(`line ${line}: ${message}`);
@@ -90,17 +101,36 @@ export class Table {
     const words = row.cells.flatMap((cell) => cell.split(/\s+/)).filter(Boolean);
     if (2 * words.filter(isNumeric).length > words.length)
       throw errorAt(row, `${show(words.join(" "))} is not understood`);
+    if (
+      words.length === 3 &&
+      words.slice(0, 2).some((word) => VALUE_NAMES.test(word)) &&
+      !VALUE_NAMES.test(words[2]) &&
+      row.cells.length === 3 &&
+      this.delimiter !== " "
+    )
+      throw errorAt(
+        row,
+        `the header ${show(words.join(" "))} does not have the value last: reorder the columns`,
+      );
     if (this.remarks.length === 20) throw new InputError("the file does not begin with data in this format");
     this.remarks.push(`line ${row.line} is taken for a title or header: ${show(words.join(" "))}`);
   }
 
   /** A cell with a decimal point, whatever the file used. */
   plain(row: Row, k: number): string {
-    const cell = row.cells[k] ?? "";
-    if (this.decimal === "point" && THOUSANDS.test(cell)) return cell.replaceAll(",", "");
+    let cell = row.cells[k] ?? "";
+    if (!/[,\u00a0\u202f]/.test(cell) && this.decimal !== "comma") {
+      if (cell.includes(".")) this.marks.point ??= { ...row, cell };
+      return cell;
+    }
+    if (GROUPED.point.test(cell) && (this.decimal === "point" || cell.includes(".")))
+      cell = cell.replaceAll(",", "");
+    const settled = GROUPED.comma.test(cell) && this.decimal !== "point";
+    if (settled) cell = cell.replaceAll(/[.\s]/g, "");
     if (cell.includes(".")) this.marks.point ??= { ...row, cell };
     if (this.decimal === "point" || !WITH_COMMA.test(cell)) return cell;
-    this.marks[this.delimiter !== ";" && THOUSANDS.test(cell) ? "doubtful" : "comma"] ??= { ...row, cell };
+    const doubtful = !settled && this.delimiter !== ";" && GROUPED.point.test(cell);
+    this.marks[doubtful ? "doubtful" : "comma"] ??= { ...row, cell };
     return cell.replace(",", ".");
   }
 

@@ -102,20 +102,22 @@ export async function followContour(
   await add(0, 1, FIRST_NODES, saddle.step);
   const far = contour.bend > 0 ? () => 0 : await farTail(model, series, saddle);
   // The variance comes by parts, with an error that does not shrink with x. No aim can be finer than the logarithms' rounding.
-  const wanted = (TOLERANCE / 2) * (thermal ? Math.min(-depth, 1) : 1);
+  const wanted = (TOLERANCE / 10) * (thermal ? Math.min(-depth, 1) : 1);
   const aim = Math.min(wanted + 2e-15 * (2 + Math.abs(series[0].logScale)), TOLERANCE);
   for (let count = FIRST_NODES; ; count *= 2) {
     const tail = worst((each) => each.share(0.74 * count * step));
     const residue = worst(({ sums }) => Math.abs((step * sums.residue) / sums.total));
-    const echoes = far(count * step);
-    const error = Math.max(tail, residue, echoes);
+    const beyond = Math.max(tail, far(count * step));
+    const error = Math.max(beyond, residue);
     // More nodes are of no use once the error is mostly what even the longest contour would leave.
-    const hopeless = error > TOLERANCE && error < Infinity && error <= 2 * far(maxNodes * step);
+    const least = far(maxNodes * step);
+    const hopeless = least > TOLERANCE && error < Infinity && error <= 2 * least;
     if (error <= aim || hopeless || 2 * count > maxNodes) {
       const sound = series.every((each) => each.sums.total > 0 && each.share(0) < MAX_CANCELLATION);
       return sound ? error : Infinity;
     }
-    if (tail > aim || residue <= aim) await add(count, 1, count);
+    // A short contour leaves a residue too.
+    if (beyond > aim && residue < 100 * beyond) await add(count, 1, count);
     else await add(1, 2, count, step / 2);
   }
 }

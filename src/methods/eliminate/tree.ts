@@ -3,6 +3,7 @@
 // The leaves are the model's tables and the last step gives a single number. Only the messages are stored, never a
 // clique's table, and a pass back through the same steps gives every leaf's marginal with no division.
 
+import FlatQueue from "flatqueue";
 import {
   offsetsIn,
   sizeOf,
@@ -116,19 +117,22 @@ function grow(cardinalities: readonly number[], leaves: Factor[], order: number[
     buckets[scopes[table].reduce((first, i) => Math.min(first, ranks[i]), n)].push(table);
   leaves.forEach((_, leaf) => place(leaf));
   const joins: { left: number; right: number; variable: number }[] = [];
+  const queue = new FlatQueue();
   buckets.forEach((bucket, rank) => {
     if (bucket.length === 1) bucket.push(one);
-    // Small tables go together first, so that a large message is multiplied only once.
-    let [left] = bucket.sort((a, b) => sizes[a] - sizes[b]);
-    for (let k = 1; k < bucket.length; k++) {
-      const variable = k === bucket.length - 1 && rank < n ? order[rank] : -1;
-      const scope = unionOf([scopes[left], scopes[bucket[k]]]).sort(byRank);
+    // The two smallest tables go together each time, so that few large ones are made.
+    for (const table of bucket) queue.push(table, sizes[table]);
+    while (queue.length > 1) {
+      const [left, right] = [queue.pop()!, queue.pop()!];
+      const variable = queue.length === 0 && rank < n ? order[rank] : -1;
+      const scope = unionOf([scopes[left], scopes[right]]).sort(byRank);
       if (variable >= 0) scope.shift();
-      joins.push({ left, right: bucket[k], variable });
+      joins.push({ left, right, variable });
       sizes.push(sizeOf(cardinalities, scope));
-      left = scopes.push(scope) - 1;
+      queue.push(scopes.push(scope) - 1, sizes.at(-1)!);
     }
-    if (rank < n) place(left);
+    const message = queue.pop()!;
+    if (rank < n) place(message);
   });
   if (sizes.reduce((sum, size) => sum + size) > MAX_ENTRIES) return undefined;
 
