@@ -39,7 +39,7 @@ export function baselineRate(backend, [script, ...args], runs = 1) {
       console.error(`${script} did not run: ${error?.message ?? stderr.trim().split("\n").at(-1)}`);
       return undefined;
     }
-    for (const [, rate] of stdout.matchAll(/(\S+) (?:states|samples)\/s/g)) rates.push(Number(rate));
+    for (const [, rate] of stdout.matchAll(/(\S+) (?:states|samples|models)\/s/g)) rates.push(Number(rate));
   }
   return Math.max(...rates);
 }

@@ -1,18 +1,29 @@
 // Times alphafield beside the programs in baselines/. docs/performance.md explains the rows.
-// usage: npm run bench [-- cpu|gpu]      PYTHON names an interpreter that has NumPy, JAX and PyTorch.
+// usage: npm run bench [-- cpu|gpu]      PYTHON names an interpreter that has NumPy, JAX, pyAgrum and PyTorch.
 
 import { devices, draw, solve, sweep } from "alphafield";
+import { grid, potts, threeBody } from "./models.js";
 import { CLI, baselineRate, bestSeconds, processSeconds } from "./measure.js";
 
 /** The ensemble and law of the exact_* baselines. */
-function dense(n, law) {
+function dense(n, law, options) {
   const { fields, couplings } = draw({ n, scaled: true });
   return {
     units: 2 ** n,
     unit: "states",
-    call: (backend) => solve({ fields, couplings, ...law }, { backend }),
+    call: (backend) => solve({ fields, couplings, ...law }, { backend, ...options }),
   };
 }
+
+/** A model that is built only if its row runs. */
+function built(make, units, unit, options) {
+  let model;
+  return { units, unit, call: (backend) => solve((model ??= make()), { backend, ...options }) };
+}
+
+const tables = (make, states) => built(make, states, "states", { alpha: 0.3, floor: 1, method: "enumerate" });
+const sparse = (rows, columns, law) =>
+  built(() => grid(rows, columns), 1, "models", { ...law, method: "eliminate" });
 
 /** The cell of sweep_jax.py. */
 function cell(n, samples, unit = "samples") {
@@ -37,6 +48,36 @@ const ROWS = {
     { name: "dense N=28, with a floor", ...dense(28, { alpha: 0.3, floor: 1 }) },
     { name: "dense N=28, with a cut-off", ...dense(28, { alpha: 0.3 }) },
     { name: "dense N=28, α=1", ...dense(28, { alpha: 1 }), peers: [["exact_numpy.py", 28, 1]], runs: 3 },
+    { name: "dense N=28, α=0.5", ...dense(28, { alpha: 0.5, offset: 56 }) },
+    ...["correlations", "thermodynamics", "density"].map((extra) => ({
+      name: `dense N=28, ${extra}`,
+      ...dense(28, { alpha: 0.3, offset: 56 }, { with: extra }),
+    })),
+    { name: "dense N=28, α=1, 1,000 states", ...dense(28, {}, { states: 1000 }) },
+    { name: "3-state Potts, N=17", ...tables(() => potts(17, 3), 3 ** 17) },
+    { name: "all triples, N=27", ...tables(() => threeBody(27, 1), 2 ** 27) },
+    { name: "16×16 grid, α=1", ...sparse(16, 16, {}), peers: [["grid_pyagrum.py", 16]], runs: 3, ratio: 1 },
+    {
+      name: "16×16 grid, α=0.6, floor",
+      ...sparse(16, 16, { alpha: 0.6, floor: 1 }),
+      within: [150, "16×16 grid, α=1"],
+    },
+    {
+      name: "16×16 grid, α=0.6, cut-off",
+      ...sparse(16, 16, { alpha: 0.6 }),
+      within: [150, "16×16 grid, α=1"],
+    },
+    ...[-1, 0.6, 3].map((alpha) => ({
+      name: `chain of 1,000, α=${alpha}`,
+      ...sparse(1, 1000, { alpha, floor: 1 }),
+      rate: 1,
+    })),
+    { name: "chain of 10,000, α=0.6", ...sparse(1, 1e4, { alpha: 0.6, floor: 1 }) },
+    {
+      name: "chain of 100,000, α=0.6",
+      ...sparse(1, 1e5, { alpha: 0.6, floor: 1 }),
+      within: [15, "chain of 10,000, α=0.6"],
+    },
     { name: "Figure 1 cell, N=10", ...cell(10, 2 ** 15), peers: [["sweep_jax.py", 2 ** 15]], ratio: 1 },
     { name: "sweep, N=16", ...cell(16, 2 ** 12), peers: [["sweep_jax.py", 2 ** 11, 16]] },
     { name: "sweep, N=20", ...cell(20, 2 ** 9, "states") },
@@ -53,7 +94,21 @@ const ROWS = {
       rate: 2 ** 40 / 0.65,
     },
     { name: "dense N=40, with a floor", ...dense(40, { alpha: 0.3, floor: 1 }), rate: 2 ** 40 / 0.85 },
-    { name: "dense N=40, cold", ...dense(40, { beta: 100 }) },
+    { name: "dense N=40, α=0.5", ...dense(40, { alpha: 0.5, offset: 80 }) },
+    { name: "dense N=40, α=1", ...dense(40, {}), peers: [["exact_torch.py", 40, 1]], rate: 1e13 },
+    { name: "dense N=40, cold", ...dense(40, { beta: 100 }), rate: 2e13 },
+    { name: "ground state, dense N=44", ...dense(44, {}, { states: 1 }), rate: 5e12 },
+    ...[0.3, 1].flatMap((alpha) => [
+      { name: `dense N=36, α=${alpha}`, ...dense(36, { alpha, offset: 72 }) },
+      {
+        name: "the same with correlations",
+        ...dense(36, { alpha, offset: 72 }, { with: "correlations" }),
+        within: [2, `dense N=36, α=${alpha}`],
+      },
+    ]),
+    { name: "3-state Potts, N=22", ...tables(() => potts(22, 3), 3 ** 22), rate: 5e11 },
+    { name: "one triple in 50, N=34", ...tables(() => threeBody(34, 0.02), 2 ** 34), rate: 5e11 },
+    { name: "all triples, N=34", ...tables(() => threeBody(34, 1), 2 ** 34), rate: 5e11 },
     { name: "Figure 1 cell, N=10", ...cell(10, 2 ** 26), peers: [["sweep_jax.py", 2 ** 22]], rate: 7.5e7 },
     { name: "sweep, N=16", ...cell(16, 2 ** 23), peers: [["sweep_jax.py", 2 ** 18, 16]], ratio: 5 },
     { name: "sweep, N=20", ...cell(20, 2 ** 20, "states"), rate: 1e12 },
@@ -65,12 +120,17 @@ const ROWS = {
 const verdict = (met) => (met ? "met" : "MISSED");
 const show = (rate) => rate.toExponential(2);
 
-async function timeRow(backend, { name, units, unit, call, peers = [], runs, ratio, rate }) {
+const times = new Map();
+
+async function timeRow(backend, { name, units, unit, call, peers = [], runs, ratio, rate, within }) {
   const seconds = await bestSeconds(async () => {
     const result = await call(backend);
+    if (result.exact === false) throw new Error(`${name} was not exact`);
     if (result.backend !== backend) throw new Error(`${name} ran on the ${result.backend}`);
   });
   const ours = units / seconds;
+  times.set(name, seconds);
+  const slowdown = within && seconds / times.get(within[1]);
   const [fastest] = peers
     .map((command) => ({ script: command[0], rate: baselineRate(backend, command, runs) }))
     .filter((peer) => peer.rate)
@@ -78,10 +138,12 @@ async function timeRow(backend, { name, units, unit, call, peers = [], runs, rat
   const notes = [
     fastest && `${(ours / fastest.rate).toFixed(2)}× ${fastest.script} (${show(fastest.rate)})`,
     ratio && `target ${ratio}×: ${fastest ? verdict(ours >= ratio * fastest.rate) : "unmeasured"}`,
-    rate && `target ${show(rate)} on an H100: ${verdict(ours >= rate)}`,
+    rate && `target ${show(rate)}${backend === "gpu" ? " on an H100" : ""}: ${verdict(ours >= rate)}`,
+    within &&
+      `${slowdown.toFixed(1)}× the time of "${within[1]}"; target ${within[0]}×: ${verdict(slowdown <= within[0])}`,
   ];
   console.log(
-    `  ${name.padEnd(28)}${show(ours)} ${`${unit}/s`.padEnd(10)}${seconds.toFixed(2)} s   ${notes.filter(Boolean).join("; ")}`,
+    `  ${name.padEnd(32)}${show(ours)} ${`${unit}/s`.padEnd(10)}${seconds.toFixed(3)} s   ${notes.filter(Boolean).join("; ")}`,
   );
 }
 
@@ -99,7 +161,7 @@ if (wanted("cpu")) {
   const ms = (seconds) => `${Math.round(1000 * seconds)} ms`;
   const limit = 2 * bare + 0.1;
   console.log(
-    `  ${"solve, N=10, whole process".padEnd(28)}${ms(whole)}; node -e 0 ${ms(bare)}; target ${ms(limit)}: ${verdict(whole < limit)}`,
+    `  ${"solve, N=10, whole process".padEnd(32)}${ms(whole)}; node -e 0 ${ms(bare)}; target ${ms(limit)}: ${verdict(whole < limit)}`,
   );
 }
 if (wanted("gpu")) {

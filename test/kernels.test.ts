@@ -3,7 +3,6 @@
 import { expect, it } from "vitest";
 import { chooseDevice } from "../src/devices/choose.ts";
 import { Pace } from "../src/devices/gpu/pace.ts";
-import { SpinEnumerator } from "../src/exact/enumerator.ts";
 import { checkModel } from "../src/formats/model-file.ts";
 import { Job } from "../src/jobs/job.ts";
 import { enumerateSpins } from "../src/jobs/passes.ts";
@@ -19,7 +18,13 @@ import { oracle } from "./support/oracle.ts";
 const landscapeOf = (file) => spinLandscape(asSpinModel(checkModel(file).model), lawOf(file));
 
 function resultOf(pass) {
-  const { peak, extremes, plain } = SpinEnumerator.answerFrom([pass]);
+  const [
+    {
+      peak,
+      terrain: { extremes },
+    },
+    plain,
+  ] = [pass.landscape, pass.scalars()];
   const energy = { ...extremes, mean: meanEnergy(pass.landscape.law, extremes, plain.drop) };
   return { means: pass.means(), logZ: peak.logWeight + plain.logTotal, offset: peak.offset, energy };
 }

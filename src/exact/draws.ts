@@ -10,7 +10,7 @@ import { uniforms } from "../math/random.ts";
 import type { Landscape } from "../methods/enumerate/landscape.ts";
 import type { FactorTerrain } from "../methods/enumerate/terrain.ts";
 import { partSize } from "../methods/enumerate/tiling.ts";
-import { DRAWS } from "./solver.ts";
+import { DRAWS, checkLandscape } from "./solver.ts";
 
 /** Each part's weight is kept, and this many take a gigabyte. */
 const MAX_PARTS = 2 ** 27;
@@ -20,7 +20,6 @@ export async function drawByEnumeration(
   landscape: Landscape<FactorTerrain>,
   rows: number,
   seed: number,
-  check: (landscape: Landscape) => void,
 ): Promise<Int32Array> {
   const { digits, model } = landscape.terrain;
   const n = model.cardinalities.length;
@@ -38,7 +37,7 @@ export async function drawByEnumeration(
     tiling,
     ({ total }, part) => (ends[part] = startOf(part) + total),
   );
-  check(landscape);
+  checkLandscape(landscape);
 
   const uniform = uniforms({ seed, n, sample: 0, purpose: DRAWS });
   const targets = Float64Array.from({ length: rows }, () => uniform() * ends.at(-1)!);

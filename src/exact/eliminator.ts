@@ -12,14 +12,8 @@ import { FIRST_NODES, findSaddle } from "../methods/eliminate/contour.ts";
 import { ECHO_DRAWS, neighbourhoodsOf } from "../methods/eliminate/echoes.ts";
 import { components, isExponential, mix } from "../methods/eliminate/mixture.ts";
 import type { Mixable } from "../methods/eliminate/series.ts";
-import {
-  MAX_ENTRIES,
-  countSteps,
-  mayBeNarrow,
-  plan,
-  type Plan,
-  type Tree,
-} from "../methods/eliminate/tree.ts";
+import { mayBeNarrow, plan, type Plan } from "../methods/eliminate/plan.ts";
+import { MAX_ENTRIES, countSteps, type Tree } from "../methods/eliminate/tree.ts";
 import { TIE, type Extremes, type LowestStates, type Question } from "../methods/exact.ts";
 import { spreadOf, stateEnergy } from "../models/factor-model.ts";
 import { checkPeak, peakOf, type Law } from "../models/law.ts";
@@ -108,6 +102,8 @@ export class Eliminator implements Solver {
   }
 
   async draw(law: Law, rows: number, seed: number): Promise<Int32Array | undefined> {
+    const rowCost = (STEP_COST * countSteps(this.plan.tree)) / 2;
+    this.job.extend(1.25 * rows * rowCost);
     const { tree, slope, mixable } = await this.view(law);
     const n = tree.variables;
     const thinned = law.r > 0 && !isExponential(mixable);
@@ -121,7 +117,6 @@ export class Eliminator implements Solver {
     const order = Uint32Array.from(chosen.keys()).sort((a, b) => chosen[a] - chosen[b] || a - b);
 
     // Each task starts with a pass, so it draws enough rows to make that worthwhile.
-    const rowCost = STEP_COST * countSteps(tree);
     const groups = batches(
       order,
       () => Math.max(4 * this.passCost, 2 ** 23) / rowCost,
@@ -135,7 +130,6 @@ export class Eliminator implements Solver {
     }));
     const states = new Int32Array(rows * n);
     let next = 0;
-    this.job.extend(rows * rowCost);
     for await (const drawn of this.run("drawFromTree", requests, tree, rows * rowCost + this.passCost)) {
       if (!drawn) return undefined;
       for (let at = 0; at < drawn.length; at += n) states.set(drawn.subarray(at, at + n), n * order[next++]);

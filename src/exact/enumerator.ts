@@ -12,22 +12,16 @@ import { FactorTerrain, SpinTerrain, signOf, type Sign, type Terrain } from "../
 import { tile } from "../methods/enumerate/tiling.ts";
 import type { Averages, Extremes, LowestStates, Question } from "../methods/exact.ts";
 import { countStates, variablesOf, type FactorModel } from "../models/factor-model.ts";
-import { checkPeak, type Law } from "../models/law.ts";
+import type { Law } from "../models/law.ts";
 import { asFactorModel, asSpinModel, isPairwise, spinsAsFactors, type Model } from "../models/model.ts";
 import type { SpinModel } from "../models/spin-model.ts";
 import { drawByEnumeration } from "./draws.ts";
 import { lowestStates, surveyFactors, surveySpins } from "./lowest.ts";
-import { NothingAllowed, type Answer, type Solver } from "./solver.ts";
+import { NothingAllowed, checkLandscape, type Answer, type Solver } from "./solver.ts";
 
 /** At α = 1 the escort is the distribution itself. */
-export const aimsFor = ({ r }: Law, { scopes, thermal, escort }: Question): Aim[] =>
+const aimsFor = ({ r }: Law, { scopes, thermal, escort }: Question): Aim[] =>
   r !== 0 && (thermal || escort) ? [{ scopes, thermal }, { escort: true }] : [{ scopes, thermal }];
-
-/** Refuses a landscape that, by the extremes known so far, has no distribution. */
-export function checkLandscape({ terrain, law, peak }: Landscape): void {
-  if (terrain.top === -Infinity) throw new NothingAllowed();
-  checkPeak(law, peak);
-}
 
 abstract class Enumerator<Kind extends Terrain> implements Solver {
   readonly method = "enumerate";
@@ -60,16 +54,19 @@ abstract class Enumerator<Kind extends Terrain> implements Solver {
   }
 
   draw(law: Law, rows: number, seed: number): Promise<Int32Array> {
-    return drawByEnumeration(this.job, this.factorLandscape(law), rows, seed, checkLandscape);
+    return drawByEnumeration(this.job, this.factorLandscape(law), rows, seed);
   }
 }
 
-export function answerFrom({ terrain, law, peak }: Landscape, [plain, escort = plain]: Averages[]): Answer {
+function answerFrom({ terrain, law, peak }: Landscape, [plain, escort = plain]: Averages[]): Answer {
   const rounding = (Math.abs(law.beta) * terrain.rounding) / Math.max(peak.bracket, 1);
   return { peak, extremes: terrain.extremes, plain, escort, error: 0, rounding };
 }
 
 export class SpinEnumerator extends Enumerator<SpinTerrain> {
+  /** The settled passes of the answers to come, with the next one last. */
+  private ready: SpinPass[][] = [];
+
   constructor(
     job: Job,
     private readonly model: SpinModel,
@@ -90,22 +87,29 @@ export class SpinEnumerator extends Enumerator<SpinTerrain> {
     return landscape.terrain.extremes;
   }
 
-  /** The passes that an answer takes. Those of many answers can go to the device together. */
-  passes(law: Law, question: Question): SpinPass[] {
-    const landscape = this.landscape(law);
-    return aimsFor(law, question).map((aim) => new SpinPass(landscape, aim));
-  }
-
-  static answerFrom(settled: SpinPass[]): Answer {
-    checkLandscape(settled[0].landscape);
-    return answerFrom(
-      settled[0].landscape,
-      settled.map((pass) => pass.averages()),
+  /** Runs the passes of many answers ahead of time, since a device takes them much faster together. */
+  static async runTogether(
+    job: Job,
+    work: { solver: SpinEnumerator; laws: Law[]; question: Question }[],
+  ): Promise<void> {
+    const passes = work.flatMap(({ solver, laws, question }) =>
+      laws.flatMap((law) => aimsFor(law, question).map((aim) => new SpinPass(solver.landscape(law), aim))),
     );
+    const settled = await enumerateSpins(job, passes);
+    for (const { solver, laws, question } of work.toReversed())
+      solver.ready = laws.toReversed().map((law) => settled.splice(-aimsFor(law, question).length));
   }
 
+  /** Takes the laws in the order that `runTogether` was given them. */
   async answer(law: Law, question: Question): Promise<Answer> {
-    return SpinEnumerator.answerFrom(await enumerateSpins(this.job, this.passes(law, question)));
+    if (this.ready.length === 0)
+      await SpinEnumerator.runTogether(this.job, [{ solver: this, laws: [law], question }]);
+    const passes = this.ready.pop()!;
+    checkLandscape(passes[0].landscape);
+    return answerFrom(
+      passes[0].landscape,
+      passes.map((pass) => pass.averages()),
+    );
   }
 
   lowestStates(count: number): Promise<LowestStates> {

@@ -1,6 +1,7 @@
 import type { Workload } from "../devices/choose.ts";
+import type { Landscape } from "../methods/enumerate/landscape.ts";
 import type { Extremes, Findings, LowestStates, Question } from "../methods/exact.ts";
-import type { Law } from "../models/law.ts";
+import { checkPeak, type Law } from "../models/law.ts";
 
 export interface Answer extends Findings {
   /** The estimated relative error of a quadrature, or 0 where there is none. */
@@ -11,6 +12,12 @@ export interface Answer extends Findings {
 
 /** Thrown when every state is forbidden. Only the caller knows whether evidence is to blame. */
 export class NothingAllowed extends Error {}
+
+/** Refuses a landscape that, by the extremes known so far, has no distribution. */
+export function checkLandscape({ terrain, law, peak }: Landscape): void {
+  if (terrain.top === -Infinity) throw new NothingAllowed();
+  checkPeak(law, peak);
+}
 
 /** An exact method, made ready for one model. Its job must have been started before it computes. */
 export interface Solver {

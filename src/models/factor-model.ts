@@ -1,5 +1,7 @@
 // Models over variables with any number of states, as sums of tables.
 
+import { zeros } from "../math/zeros.ts";
+
 /** A table of energies over `scope`, whose last variable runs fastest. −Infinity forbids a state. */
 export interface Factor {
   scope: readonly number[];
@@ -84,7 +86,7 @@ export function unionOf(scopes: readonly Numbers[]): number[] {
 /** The factors' sum as one table. Adding by halves keeps most of the additions on small tables. */
 export function sumFactors(cardinalities: Numbers, factors: Factor[], scope: Numbers): Factor {
   const half = factors.length >> 1;
-  const table = new Float64Array(sizeOf(cardinalities, scope));
+  const table = zeros(sizeOf(cardinalities, scope));
   const terms =
     factors.length <= 2 || table.length <= 64
       ? factors

@@ -51,6 +51,7 @@ export class Reduction {
 
   /** The marginals of every variable, from those of the free ones. */
   marginals(ofFree: number[][]): number[][] {
+    if (this.model === this.whole) return ofFree;
     return this.index.map((at, i) => (at === FREE ? this.widen([i], [1]) : ofFree[at]));
   }
 

@@ -1,13 +1,13 @@
 import { mapEach } from "../devices/batching.ts";
 import { approximationLimit } from "../devices/gpu/limits.ts";
 import { InputError, at } from "../errors.ts";
-import { checkLandscape } from "../exact/enumerator.ts";
+import { checkLandscape } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
 import { enumerateSpins } from "../jobs/passes.ts";
 import { problemOf, type Estimate } from "../methods/approximation.ts";
 import { approximationCost, type ApproximationName } from "../methods/approximations.ts";
 import { Landscape } from "../methods/enumerate/landscape.ts";
-import { PROOF_SHARE, SpinPass, spinMarginal } from "../methods/enumerate/spins.ts";
+import { PROOF_SHARE, SpinPass, spinMarginals } from "../methods/enumerate/spins.ts";
 import { SpinTerrain, signOf, type Sign } from "../methods/enumerate/terrain.ts";
 import { asSpinModel, isPairwise, type Model } from "../models/model.ts";
 import { MAX_SPINS } from "../models/spin-model.ts";
@@ -35,10 +35,10 @@ function checkSpins(model: Model, method: ApproximationName): void {
     throw new InputError(`the model has ${n} spins, but the limit for ${method} is ${MAX_SPINS}`);
 }
 
-const isSearched = (model: Model) => {
-  const n = model.cardinalities.length;
-  return n > MAX_PROVEN_SPINS && n <= MAX_SPINS && isPairwise(model);
-};
+export const isApproximable = (model: Model): boolean =>
+  model.cardinalities.length <= MAX_SPINS && isPairwise(model);
+
+const isSearched = (model: Model) => model.cardinalities.length > MAX_PROVEN_SPINS && isApproximable(model);
 
 export async function solveApproximately(
   job: Job,
@@ -126,7 +126,7 @@ export async function solveApproximately(
       ...describe(job, subject, {
         law,
         offset: peak.offset,
-        marginals: Array.from(means, spinMarginal),
+        marginals: spinMarginals(means),
         remarks,
       }),
       converged: status === "converged",

@@ -2,7 +2,7 @@ import { upTo } from "../devices/batching.ts";
 import { onCpu, partTasks } from "../devices/cpu/cpu.ts";
 import type { Side } from "../devices/cpu/diverge.ts";
 import { InputError } from "../errors.ts";
-import { checkLandscape } from "../exact/enumerator.ts";
+import { checkLandscape } from "../exact/solver.ts";
 import { keyOf, type AnyModelFile } from "../formats/model-file.ts";
 import { jobKeys, real, record, validate } from "../formats/validate.ts";
 import { Job, type JobOptions } from "../jobs/job.ts";

@@ -1,23 +1,20 @@
-import { cpuLabel } from "../devices/cpu/cpu.ts";
 import { InputError } from "../errors.ts";
-import { chooseSolver, type ExactMethod } from "../exact/choose.ts";
+import type { ExactMethod } from "../exact/choose.ts";
 import { densityOfStates } from "../exact/density.ts";
 import { SpinEnumerator } from "../exact/enumerator.ts";
-import type { Answer, Solver } from "../exact/solver.ts";
+import type { Answer } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
-import { enumerateSpins } from "../jobs/passes.ts";
 import { APPROXIMATION_NAMES } from "../methods/approximations.ts";
 import { TOLERANCE } from "../methods/eliminate/contour.ts";
 import { meanEnergy, type LowestStates } from "../methods/exact.ts";
 import { countStates } from "../models/factor-model.ts";
 import type { Law } from "../models/law.ts";
-import { asFactorModel } from "../models/model.ts";
-import { inquiryOf, reportExtras, reportStates, type Extra, type Inquiry } from "./extras.ts";
+import { asFactorModel, type Model } from "../models/model.ts";
+import { isApproximable } from "./approximate.ts";
+import { GO_AHEAD, assign, deviceOf, start, type Assignment } from "./assignment.ts";
+import { reportExtras, reportStates, type Extra } from "./extras.ts";
 import { describe, type AnySolution, type Extras } from "./solution.ts";
-import { about, blame, exactExtremes, resolveFloors, type Subject } from "./subject.ts";
-
-const APPROXIMATE_INSTEAD = `choose an approximate method (${APPROXIMATION_NAMES.join(", ")})`;
-export const GO_AHEAD = "choose the method enumerate to go ahead";
+import { about, exactExtremes, resolveFloors, type Subject } from "./subject.ts";
 
 const NOTICEABLE_ROUNDING = 1e-6;
 
@@ -32,135 +29,100 @@ export interface Request {
   states: number | undefined;
 }
 
-/** A subject with the method that is to solve it. */
-interface Assignment {
-  subject: Subject;
-  solver: Solver;
-  inquiry: Inquiry;
-}
+const APPROXIMATE = `choose an approximate method (${APPROXIMATION_NAMES.join(", ")})`;
 
-async function assign(
-  job: Job,
-  subject: Subject,
-  extras: Request["extras"],
-  method: ExactMethod,
-  cure: string,
-): Promise<Assignment> {
-  const inquiries: Partial<Record<Solver["method"], Inquiry>> = {};
-  const inquiryFor = (name: Solver["method"]) => (inquiries[name] ??= inquiryOf(subject, extras, name));
-  const need = {
-    model: subject.reduction.model,
-    laws: subject.laws,
-    scopes: (name: Solver["method"]) => inquiryFor(name).scopes,
-    cure,
-  };
-  const solver = await chooseSolver(job, need, method);
-  return { subject, solver, inquiry: inquiryFor(solver.method) };
-}
-
-/** Picks the device by the enumerations among the work, if there are any. */
-export async function start(job: Job, assignments: Assignment[], cure: string | undefined): Promise<void> {
-  const total = { enumerate: 0, eliminate: 0 };
-  const limits: Partial<Record<Solver["method"], string>> = {};
-  for (const { subject, solver, inquiry } of assignments) {
-    try {
-      for (const law of subject.laws) {
-        const { cost, beyondGpu } = solver.workload(law, inquiry);
-        total[solver.method] += cost;
-        limits[solver.method] ??= beyondGpu;
-      }
-    } catch (error) {
-      throw blame(subject, error);
-    }
-  }
-  // Only someone who asked for the GPU needs to hear that elimination does not use it.
-  const beyondGpu = total.enumerate > 0 ? limits.enumerate : limits.eliminate;
-  await job.start({ cost: total.enumerate, beyondGpu }, cure);
-  job.extend(total.eliminate);
+function cureFor(model: Model, counting: boolean): string {
+  if (counting) return "leave out the density of states, which needs enumeration";
+  return isApproximable(model)
+    ? APPROXIMATE
+    : "make the model smaller or sparser, or hold some variables with evidence";
 }
 
 export async function solveExactly(job: Job, subjects: Subject[], request: Request): Promise<AnySolution[]> {
-  const { extras } = request;
+  const { method, extras } = request;
   const counting = extras.includes("density");
-  if (counting && request.method === "eliminate")
+  if (counting && method === "eliminate")
     throw new InputError(
       "the density of states comes from enumeration alone: leave it out, or choose another method",
     );
-  const method = counting ? "enumerate" : request.method;
-  const cure = counting ? "leave out the density of states, which needs enumeration" : APPROXIMATE_INSTEAD;
 
   const assignments: Assignment[] = [];
+  let cure = "";
   for (const subject of subjects) {
     await resolveFloors(subject, exactExtremes(job));
-    assignments.push(await about(subject, () => assign(job, subject, extras, method, cure)));
+    cure = cureFor(subject.reduction.model, counting);
+    assignments.push(
+      await about(subject, () => assign(job, subject, extras, counting ? "enumerate" : method, cure)),
+    );
   }
-  await start(job, assignments, request.method === "enumerate" ? undefined : `${GO_AHEAD}, or ${cure}`);
-
-  // All the spin models go to the device together, which is much faster than one by one.
-  const passes = assignments.map(({ subject, solver, inquiry }) =>
-    solver instanceof SpinEnumerator ? subject.laws.map((law) => solver.passes(law, inquiry)) : [],
+  await start(job, assignments, method === "enumerate" ? undefined : `${GO_AHEAD}, or ${cure}`);
+  await SpinEnumerator.runTogether(
+    job,
+    assignments.flatMap(({ subject, solver, inquiry }) =>
+      solver instanceof SpinEnumerator ? [{ solver, laws: subject.laws, question: inquiry }] : [],
+    ),
   );
-  const settled = (await enumerateSpins(job, passes.flat(2))).values();
-  const { device } = job;
 
   const solutions: AnySolution[] = [];
-  for (const [k, assignment] of assignments.entries()) {
-    const { subject, solver, inquiry } = assignment;
-    await about(subject, async () => {
-      let lowest: LowestStates | undefined;
-      let density: Extras["density"];
-      let fallback: Assignment | undefined;
-      for (const [point, law] of subject.laws.entries()) {
-        job.device = device;
-        let used = assignment;
-        let answer = passes[k][point]
-          ? SpinEnumerator.answerFrom(passes[k][point].map(() => settled.next().value!))
-          : await solver.answer(law, inquiry);
-        if (!isUsable(answer, subject, method)) {
-          used = fallback ??= await fallBack(job, subject, request, answer);
-          await start(
-            job,
-            [{ ...used, subject: { ...subject, place: undefined, laws: [law] } }],
-            `${unconverged(answer)}; ${GO_AHEAD}`,
-          );
-          answer = await used.solver.answer(law, used.inquiry);
-        }
-        if (request.states) lowest ??= await solver.lowestStates(request.states);
-        if (counting)
-          density ??= await densityOfStates(job, asFactorModel(subject.reduction.model), answer.extremes);
-        const more = {
-          ...(density && { density }),
-          ...(lowest && reportStates(subject, lowest, law, answer)),
-        };
-        solutions.push(report(job, used, law, answer, more));
-      }
-    });
+  for (const each of assignments)
+    for (const solution of await about(each.subject, () => solveEachLaw(job, each, request)))
+      solutions.push(solution);
+  return solutions;
+}
+
+async function solveEachLaw(job: Job, assignment: Assignment, request: Request): Promise<AnySolution[]> {
+  const { subject, solver, inquiry } = assignment;
+  const { model } = subject.reduction;
+  // Neither depends on the law.
+  let lowest: LowestStates | undefined;
+  let density: Extras["density"];
+  const solutions: AnySolution[] = [];
+  for (const law of subject.laws) {
+    const answer = await solver.answer(law, inquiry);
+    if (!isUsable(answer, model, request.method)) {
+      solutions.push(
+        await enumerateInstead(job, { ...subject, laws: [law], place: undefined }, request, answer),
+      );
+      continue;
+    }
+    const more: Extras = {};
+    if (request.extras.includes("density"))
+      more.density = density ??= await densityOfStates(job, asFactorModel(model), answer.extremes);
+    if (request.states)
+      Object.assign(
+        more,
+        reportStates(subject, (lowest ??= await solver.lowestStates(request.states)), law, answer),
+      );
+    solutions.push(report(job, assignment, law, answer, more));
   }
   return solutions;
 }
 
-export const deviceOf = (job: Job, { method }: Solver) =>
-  method === "eliminate" ? ({ backend: "cpu", name: cpuLabel() } as const) : job.device;
-
-function isUsable({ error }: Answer, { reduction }: Subject, method: ExactMethod): boolean {
+function isUsable({ error }: Answer, model: Model, method: ExactMethod): boolean {
   if (error <= TOLERANCE) return true;
   if (method === "eliminate") return error < Infinity;
-  return method === "auto" && error <= GOOD_ENOUGH && countStates(reduction.model) > QUICK_STATES;
+  return method === "auto" && error <= GOOD_ENOUGH && countStates(model) > QUICK_STATES;
 }
 
 const unconverged = ({ error }: Answer) =>
   `elimination's quadrature did not converge (${error < 1 ? `its error may be ${error.toExponential(0)}` : "its sums cannot be trusted"}), which a cut-off or two distant phases can cause`;
 
-function fallBack(
+async function enumerateInstead(
   job: Job,
   subject: Subject,
-  { method, extras }: Request,
-  answer: Answer,
-): Promise<Assignment> {
-  const accept = answer.error < Infinity ? "choose the method eliminate to accept that, or " : "";
-  const cure = `${unconverged(answer)}; ${accept}raise the offset or the floor`;
-  if (method === "eliminate") throw new InputError(`${cure}, or choose the method enumerate`);
-  return assign(job, subject, extras, "enumerate", cure);
+  request: Request,
+  failure: Answer,
+): Promise<AnySolution> {
+  const accept = failure.error < Infinity ? "choose the method eliminate to accept that, or " : "";
+  const cure = `${unconverged(failure)}; ${accept}raise the offset or the floor`;
+  if (request.method === "eliminate") throw new InputError(`${cure}, or choose the method enumerate`);
+  const { device } = job;
+  const assignment = await assign(job, subject, request.extras, "enumerate", cure);
+  await start(job, [assignment], `${cure}, or ${GO_AHEAD}`);
+  const [solution] = await solveEachLaw(job, assignment, request);
+  // The rest of the batch goes on where it began.
+  job.device = device;
+  return solution;
 }
 
 function report(
@@ -172,7 +134,7 @@ function report(
 ): AnySolution {
   const { peak, extremes, plain, error, rounding } = answer;
   const { method } = solver;
-  const extras = { ...reportExtras(subject, inquiry, law, answer), ...more };
+  const extras = Object.assign(reportExtras(subject, inquiry, law, answer), more);
   const exact = error <= TOLERANCE;
   const remarks: string[] = [];
   if (!exact) remarks.push(`the result is not exact: ${unconverged(answer)}`);
@@ -184,12 +146,18 @@ function report(
     if (extras[key] === Infinity) remarks.push(`${key} is too large for float64, and JSON shows it as null`);
 
   const device = deviceOf(job, solver);
-  const energy = { ...extremes, mean: meanEnergy(law, extremes, plain.drop) };
-  const sums = {
-    ...describe(job, subject, { law, offset: peak.offset, marginals: plain.marginals, remarks, device }),
-    logZ: peak.logWeight + plain.logTotal,
-    energy: inquiry.thermal ? { ...energy, variance: plain.variance } : energy,
-    ...extras,
-  };
-  return exact ? { method, exact, ...sums } : { method: "eliminate", exact, ...sums, converged: false };
+  const { min, max } = extremes;
+  const mean = meanEnergy(law, extremes, plain.drop);
+  const energy = inquiry.thermal ? { min, max, mean, variance: plain.variance } : { min, max, mean };
+  const common = describe(job, subject, {
+    law,
+    offset: peak.offset,
+    marginals: plain.marginals,
+    remarks,
+    device,
+  });
+  const sums = { logZ: peak.logWeight + plain.logTotal, energy };
+  return exact
+    ? Object.assign({ method, exact }, common, sums, extras)
+    : { method: "eliminate", exact, ...common, ...sums, ...extras, converged: false };
 }

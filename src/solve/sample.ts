@@ -1,11 +1,10 @@
 import { InputError } from "../errors.ts";
-import { EXACT_METHODS, chooseSolver, type ExactMethod } from "../exact/choose.ts";
+import { EXACT_METHODS, type ExactMethod } from "../exact/choose.ts";
 import { evidenceKey, type AnyModelFile, type EvidenceFile, type Label } from "../formats/model-file.ts";
 import { jobKeys, lawKeys, oneOf, record, validate, whole } from "../formats/validate.ts";
 import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
 import type { LawSettings } from "../models/law.ts";
-import { GO_AHEAD, deviceOf, start } from "./exact.ts";
-import { inquiryOf } from "./extras.ts";
+import { GO_AHEAD, assign, deviceOf, start } from "./assignment.ts";
 import { about, checkOutput, exactExtremes, resolveFloors, subjectOf, valueOf } from "./subject.ts";
 
 /** The law's settings and the evidence override the model's. */
@@ -56,13 +55,9 @@ export async function sample(model: AnyModelFile, options: SampleOptions = {}): 
   const n = reduction.model.cardinalities.length;
 
   async function drawBy(method: ExactMethod, cure: string): Promise<Sample> {
-    const solver = await chooseSolver(
-      job,
-      { model: reduction.model, laws: [law], scopes: () => [], cure },
-      method,
-    );
-    const inquiry = inquiryOf(subject, [], solver.method);
-    await start(job, [{ subject, solver, inquiry }], options.method === "enumerate" ? undefined : GO_AHEAD);
+    const assignment = await assign(job, subject, [], method, cure);
+    const { solver } = assignment;
+    await start(job, [assignment], options.method === "enumerate" ? undefined : GO_AHEAD);
     const states = await solver.draw(law, rows, seed);
     if (!states) {
       const cause =

@@ -7,7 +7,7 @@
 // |Z(β + iy)|/Z(β) is at most the mean, over draws at β, of the product of each one's own such ratio.
 
 import { indexIn, strideIn, type Factor } from "../../models/factor-model.ts";
-import type { Plan } from "./tree.ts";
+import type { Plan } from "./plan.ts";
 
 /** For each draw and each of some variables that share no table: x at each of its allowed states. */
 export type Neighbourhoods = Float64Array[][];

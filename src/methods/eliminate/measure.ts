@@ -3,7 +3,8 @@
 import { indexIn, isAllowed, offsetsIn, sizeOf } from "../../models/factor-model.ts";
 import { clamp, type Averages } from "../exact.ts";
 import type { Series } from "./series.ts";
-import type { Plan, Tree } from "./tree.ts";
+import type { Plan } from "./plan.ts";
+import type { Tree } from "./tree.ts";
 
 /** The tree with each leaf measured from its value at a state, so that large constants cost no precision. */
 export function measuredFrom({ model, tree, leaves }: Plan, state: Int32Array): Tree {
@@ -37,9 +38,9 @@ export function averagesOf(plan: Plan, series: Series, slope: number, scopes: nu
     const leaf = plan.leafOf(scope);
     const start = plan.tree.starts[leaf];
     const offsets = scope.length > 1 && offsetsIn(cardinalities, plan.leaves[leaf].scope, scope);
-    const table: number[] = [];
-    for (let k = 0, size = sizeOf(cardinalities, scope); k < size; k++)
-      table.push(clamp(series.marginals[start + (offsets ? offsets[k] : k)] / total, 0, 1));
+    const table = Array<number>(sizeOf(cardinalities, scope));
+    for (let k = 0; k < table.length; k++)
+      table[k] = clamp(series.marginals[start + (offsets ? offsets[k] : k)] / total, 0, 1);
     return table;
   }
   const mean = moment / total;

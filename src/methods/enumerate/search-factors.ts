@@ -1,71 +1,102 @@
-import { countStates, indexIn, isAllowed, strideIn, type FactorModel } from "../../models/factor-model.ts";
+import { isAllowed, strideIn, type FactorModel } from "../../models/factor-model.ts";
 
 /** Far below any sum of allowed heights, which stay under 2^52. */
 const PENALTY = -(2 ** 54);
 
-/** The search may take this share of an enumeration's operations. */
-const SHARE = 1 / 4000;
+/** A walk seldom improves after this many steps for each variable, and a search after this many walks. */
+const WALK = 6;
+const MAX_WALKS = 12;
 
-/**
- * The highest and the lowest state that a tabu search finds, or none for a model that is quicker to
- * enumerate twice. Nothing here proves that they are extreme, or even allowed.
- */
-export function searchFactors(model: FactorModel): Int32Array[] {
-  const { cardinalities, factors } = model;
-  const n = cardinalities.length;
-  const sweepCost = factors.reduce((sum, { scope }) => sum + 4 * scope.length ** 2, n * n);
-  const steps = Math.min((SHARE * countStates(model) * n) / sweepCost, 200 * n);
-  return steps >= 2 * n && n > 0 ? [search(model, 1, steps), search(model, -1, steps)] : [];
+/** The model in flat arrays. A slot is one variable of one table, and a table's slots are neighbours. */
+function flatten({ cardinalities, factors }: FactorModel) {
+  const gains = new Float64Array(factors.reduce((sum, { table }) => sum + table.length, 0));
+  const [variables, strides, tables, ends, starts]: number[][] = [[], [], [], [0], []];
+  const slotsOf = cardinalities.map((): number[] => []);
+  let start = 0;
+  factors.forEach(({ scope, table }, k) => {
+    for (let at = 0; at < table.length; at++) gains[start + at] = table[at];
+    for (const i of scope) {
+      slotsOf[i].push(variables.push(i) - 1);
+      strides.push(strideIn(cardinalities, scope, i));
+      tables.push(k);
+    }
+    ends.push(variables.length);
+    starts.push(start);
+    start += table.length;
+  });
+  return { gains, variables, strides, tables, ends, starts, slotsOf };
 }
 
-function search({ cardinalities, factors }: FactorModel, direction: number, steps: number): Int32Array {
+/**
+ * The highest and the lowest state that a tabu search finds in about `effort` operations, or none if that is too few to
+ * be of use. Nothing here proves that they are extreme, or even allowed.
+ */
+export function searchFactors(model: FactorModel, effort: number): Int32Array[] {
+  const { cardinalities, factors } = model;
   const n = cardinalities.length;
-  const state = new Int32Array(n);
-  const best = new Int32Array(n);
-  const frozenUntil = new Int32Array(n);
-  // The sum of each variable's tables, at each of its states.
-  const local = cardinalities.map((states) => new Float64Array(states));
-  const terms = factors.map(({ scope, table }) => ({
-    scope,
-    strides: scope.map((i) => strideIn(cardinalities, scope, i)),
-    gains: table.map((height) => (isAllowed(height) ? direction * height : PENALTY)),
-  }));
-  const termsOf = cardinalities.map((_, i) => terms.filter(({ scope }) => scope.includes(i)));
+  const sweepCost = factors.reduce((sum, { scope }) => sum + 4 * scope.length ** 2, 4 * n * n);
+  const steps = n * Math.min(effort / sweepCost, WALK * MAX_WALKS);
+  if (!(steps >= 2 * n) || n === 0) return [];
+  const flat = flatten(model);
+  return [1, -1].map((direction) => search(model, flat, direction, steps));
+}
+
+function search(
+  { cardinalities }: FactorModel,
+  flat: ReturnType<typeof flatten>,
+  direction: number,
+  steps: number,
+): Int32Array {
+  const { variables, strides, tables, ends, starts, slotsOf } = flat;
+  const n = cardinalities.length;
+  const gains = flat.gains.map((height) => (isAllowed(height) ? direction * height : PENALTY));
+  const [state, best, frozenUntil] = [0, 1, 2].map(() => new Int32Array(n));
+  // Each table's current entry, and the sum of each variable's tables at each of its states.
+  const entries = new Int32Array(starts);
+  const width = Math.max(...cardinalities);
+  const local = new Float64Array(n * width);
+  variables.forEach((i, slot) => {
+    for (let value = 0; value < cardinalities[i]; value++)
+      local[i * width + value] += gains[entries[tables[slot]] + value * strides[slot]];
+  });
   let noise = 1;
   const random = (below: number) => ((noise = (Math.imul(noise, 1664525) + 1013904223) | 0) >>> 16) % below;
 
-  function spread(some: typeof terms, sign: number): void {
-    for (const { scope, strides, gains } of some) {
-      const at = indexIn(cardinalities, scope, state);
-      for (let k = 0; k < scope.length; k++) {
-        const sums = local[scope[k]];
-        const first = at - state[scope[k]] * strides[k];
-        for (let value = 0; value < sums.length; value++)
-          sums[value] += sign * gains[first + value * strides[k]];
-      }
-    }
-  }
-
   function move(variable: number, value: number): number {
-    const gain = local[variable][value] - local[variable][state[variable]];
-    spread(termsOf[variable], -1);
+    const shift = value - state[variable];
+    if (shift === 0) return 0;
+    for (const own of slotsOf[variable]) {
+      const table = tables[own];
+      const [entry, jump] = [entries[table], shift * strides[own]];
+      for (let slot = ends[table]; slot < ends[table + 1]; slot++) {
+        if (slot === own) continue;
+        const i = variables[slot];
+        let at = entry - state[i] * strides[slot];
+        for (let k = 0; k < cardinalities[i]; k++, at += strides[slot])
+          local[i * width + k] += gains[at + jump] - gains[at];
+      }
+      entries[table] += jump;
+    }
     state[variable] = value;
-    spread(termsOf[variable], 1);
-    return gain;
+    return local[variable * width + value] - local[variable * width + value - shift];
   }
 
-  spread(terms, 1);
   let [height, record] = [0, -Infinity];
   for (let step = 0; step < steps; step++) {
-    if (step % (10 * n) === 0) cardinalities.forEach((states, i) => (height += move(i, random(states))));
-    let [variable, value, most] = [-1, 0, -Infinity];
-    local.forEach((sums, i) => {
-      for (let other = 0; other < sums.length; other++) {
-        const gain = sums[other] - sums[state[i]];
-        if (other !== state[i] && gain > most && (frozenUntil[i] <= step || height + gain > record))
-          [variable, value, most] = [i, other, gain];
+    if (step % (WALK * n) === 0) for (let i = 0; i < n; i++) height += move(i, random(cardinalities[i]));
+    let variable = -1;
+    let value = 0;
+    let most = -Infinity;
+    for (let i = 0; i < n; i++) {
+      for (let other = 0; other < cardinalities[i]; other++) {
+        const gain = local[i * width + other] - local[i * width + state[i]];
+        if (gain <= most || other === state[i] || (frozenUntil[i] > step && height + gain <= record))
+          continue;
+        variable = i;
+        value = other;
+        most = gain;
       }
-    });
+    }
     if (variable < 0) continue;
     height += move(variable, value);
     frozenUntil[variable] = step + 2 + (n >> 3) + random(1 + Math.min(n >> 2, 10));

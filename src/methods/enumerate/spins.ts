@@ -113,9 +113,17 @@ export class SpinPass extends Pass<SpinTerrain> {
         [-1, 1].map((y) => clamp((1 + x * means[i] + y * means[j] + x * y * pair) / 4, 0, 1)),
       );
     };
-    const marginals = Array.from(means, spinMarginal);
-    return { ...this.scalars(), marginals, joints: this.aim?.scopes?.map(tableOver) ?? [] };
+    return Object.assign(this.scalars(), {
+      marginals: spinMarginals(means),
+      joints: this.aim?.scopes?.map(tableOver) ?? [],
+    });
   }
 }
 
-export const spinMarginal = (mean: number): number[] => [(1 - mean) / 2, (1 + mean) / 2];
+const spinMarginal = (mean: number): number[] => [(1 - mean) / 2, (1 + mean) / 2];
+
+export function spinMarginals(means: Float64Array): number[][] {
+  const marginals = Array<number[]>(means.length);
+  for (let i = 0; i < means.length; i++) marginals[i] = spinMarginal(means[i]);
+  return marginals;
+}

@@ -130,7 +130,9 @@ export class FactorTerrain extends Terrain {
 
   /** Guesses at the extremes, which usually saves a pass. */
   search(): this {
-    for (const state of searchFactors(this.heights)) {
+    // A small share of a pass on the CPU, until a GPU would take over and the share is of a pass there.
+    const effort = Math.min(this.states / 100, 3e6) + this.states / 1e5;
+    for (const state of searchFactors(this.heights, effort)) {
       const height = stateEnergy(this.heights, state);
       if (isAllowed(height)) this.include(height, stateEnergy(this.digits.model, state));
     }

@@ -1,0 +1,61 @@
+// A subject with the exact method that is to solve it.
+
+import { cpuLabel } from "../devices/cpu/cpu.ts";
+import { chooseSolver, type ExactMethod } from "../exact/choose.ts";
+import type { Solver } from "../exact/solver.ts";
+import type { Job } from "../jobs/job.ts";
+import { inquiryOf, type Extra, type Inquiry } from "./extras.ts";
+import { blame, type Subject } from "./subject.ts";
+
+export const GO_AHEAD = "choose the method enumerate to go ahead";
+
+export interface Assignment {
+  subject: Subject;
+  solver: Solver;
+  inquiry: Inquiry;
+}
+
+/** `cure` says what to do if no exact method will serve. */
+export async function assign(
+  job: Job,
+  subject: Subject,
+  extras: readonly Extra[],
+  method: ExactMethod,
+  cure: string,
+): Promise<Assignment> {
+  const inquiries: Partial<Record<Solver["method"], Inquiry>> = {};
+  const inquiryFor = (name: Solver["method"]) => (inquiries[name] ??= inquiryOf(subject, extras, name));
+  const scopes = (name: Solver["method"]) => inquiryFor(name).scopes;
+  const solver = await chooseSolver(
+    job,
+    { model: subject.reduction.model, laws: subject.laws, scopes, cure },
+    method,
+  );
+  return { subject, solver, inquiry: inquiryFor(solver.method) };
+}
+
+/** Starts the job on the device that suits the enumerations among the work. With `cure`, one of over a day is refused. */
+export async function start(job: Job, assignments: Assignment[], cure: string | undefined): Promise<void> {
+  const total = { enumerate: 0, eliminate: 0 };
+  const limits: Partial<Record<Solver["method"], string>> = {};
+  for (const { subject, solver, inquiry } of assignments) {
+    try {
+      for (const law of subject.laws) {
+        const { cost, beyondGpu } = solver.workload(law, inquiry);
+        total[solver.method] += cost;
+        limits[solver.method] ??= beyondGpu;
+      }
+    } catch (error) {
+      throw blame(subject, error);
+    }
+  }
+  // Left out of the cost, elimination never makes `auto` look for a GPU.
+  await job.start(
+    { cost: total.enumerate, beyondGpu: limits[total.enumerate > 0 ? "enumerate" : "eliminate"] },
+    cure,
+  );
+  job.extend(total.eliminate);
+}
+
+export const deviceOf = (job: Job, { method }: Solver) =>
+  method === "eliminate" ? ({ backend: "cpu", name: cpuLabel() } as const) : job.device;
