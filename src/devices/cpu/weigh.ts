@@ -20,7 +20,7 @@ export interface Scale {
   step: number;
   /** States below this height have no weight to speak of. */
   least: number;
-  /** The exponent if it is whole, or else 0. */
+  /** The exponent if the power is to come from multiplications, or else 0. */
   exponent: number;
   tabulated: boolean;
   thermal: boolean;
@@ -33,7 +33,8 @@ export function prepareScale(
   if (!weight) return undefined;
   const { r, slope } = weight;
   const { start, step } = argumentOf(weight);
-  const exponent = wholeExponent(r);
+  // A division, or more multiplications than this, would be slower than the table.
+  const exponent = wholeExponent(r) > 0 && wholeExponent(r) < 8 ? wholeExponent(r) : 0;
   const reach = 2 ** (MAX_OCTAVES - 1);
   const inTable = slope >= 0 && !(start > 0 && start < 1 / reach) && Math.abs(step * low) < reach;
   const tabulated = worthTabulating && inTable && exponent === 0;
@@ -54,18 +55,15 @@ export function weigh(columns: number, { r, exponent, tabulated }: Scale): void 
   }
 }
 
-/** A whole power by multiplication. The branches on the exponent are always predicted. */
+/** Each of the exponent's bits picks a power or 1 by arithmetic, which beats a branch. */
 function raise(columns: number, exponent: number): void {
-  const bits = Math.abs(exponent) | 0;
-  const inverse = exponent < 0;
+  const [one, two, four] = [exponent & 1, (exponent >> 1) & 1, exponent >> 2];
   for (let column = 0; column < columns; column++) {
-    // The cut-off is arithmetic, since a branch on it would be unpredictable.
-    const y = inverse ? 1 / args[column] : 0.5 * (args[column] + Math.abs(args[column]));
+    // This is the cut-off.
+    const y = 0.5 * (args[column] + Math.abs(args[column]));
     const square = y * y;
-    let power = (bits & 2) !== 0 ? square : 1;
-    if ((bits & 1) !== 0) power *= y;
-    for (let left = bits >> 2; left > 0; left--) power *= square * square;
-    weights[column] = power;
+    weights[column] =
+      (one * y + (1 - one)) * (two * square + (1 - two)) * (four * square * square + (1 - four));
   }
 }
 
