@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import references from "./reference/factors.json";
 import { expectClose, onGpu } from "./support/backends.ts";
-import { glass, lattice } from "./support/models.ts";
+import { glass, lattice, uniformModel } from "./support/models.ts";
 import { expectNaive, expectVerdict, naive } from "./support/naive.ts";
 import { anyModel } from "./support/random-models.ts";
 
@@ -114,6 +114,11 @@ it("keeps a state that each end of a cold chain rules out, but that the middle f
   const model = { fields, couplings: fields.slice(1).map((_, i) => [i, i + 1, 5000]) };
   for (const alpha of [1, 0.9999])
     expectNaive(await solve({ ...model, alpha }, { method }), naive({ ...model, alpha }), 1e-9);
+});
+
+it("warns when a tiny floor magnifies rounding past what ties can bear", async () => {
+  const { warnings } = await solve({ ...uniformModel(8, -1), alpha: 1e4, floor: 1e-12 }, { method });
+  expect(warnings).toEqual([expect.stringMatching(/float64 leaves the log weights uncertain/)]);
 });
 
 it("finds an order that suits a 16×16 grid, whatever its labels", async () => {

@@ -84,7 +84,9 @@ export class Eliminator implements Solver {
     const [plain, tilted = plain] = series.map((each, k) =>
       averagesOf(this.plan, each, slope, k === 0 ? scopes : []),
     );
-    const rounding = (Number.EPSILON * Math.abs(law.beta) * this.magnitude) / Math.max(peak.bracket, 1);
+    // Above α = 1 a small bracket magnifies any rounding that splits a tie for the likeliest state.
+    const gain = law.r < 0 ? (1 - law.r) / peak.bracket : 1 / Math.max(peak.bracket, 1);
+    const rounding = Number.EPSILON * Math.abs(law.beta) * this.magnitude * gain;
     return { peak, extremes, plain, escort: tilted, error, rounding };
   }
 

@@ -140,7 +140,7 @@ function report(
   if (!exact) remarks.push(`the result is not exact: ${unconverged(answer)}`);
   if (rounding > NOTICEABLE_ROUNDING)
     remarks.push(
-      `the energies are so large that float64 leaves the log weights uncertain by up to ${rounding.toPrecision(1)}`,
+      `the energies are so large beside the brackets that float64 leaves the log weights uncertain by up to ${rounding.toPrecision(1)}`,
     );
   for (const key of ["tsallisEntropy", "degeneracy"] as const)
     if (extras[key] === Infinity) remarks.push(`${key} is too large for float64, and JSON shows it as null`);

@@ -105,7 +105,8 @@ export async function followContour(
   const wanted = (TOLERANCE / 10) * (thermal ? Math.min(-depth, 1) : 1);
   const aim = Math.min(wanted + 2e-15 * (2 + Math.abs(series[0].logScale)), TOLERANCE);
   for (let count = FIRST_NODES; ; count *= 2) {
-    const tail = worst((each) => each.share(0.74 * count * step));
+    // Terms that fall no faster than the kernel add up to 4r times the last quarter's.
+    const tail = Math.max(1, 4 * r) * worst((each) => each.share(0.74 * count * step));
     const residue = worst(({ sums }) => Math.abs((step * sums.residue) / sums.total));
     const beyond = Math.max(tail, far(count * step));
     const error = Math.max(beyond, residue);
