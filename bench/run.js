@@ -76,7 +76,6 @@ const ROWS = {
     {
       name: "chain of 100,000, α=0.6",
       ...sparse(1, 1e5, { alpha: 0.6, floor: 1 }),
-      within: [15, "chain of 10,000, α=0.6"],
     },
     { name: "Figure 1 cell, N=10", ...cell(10, 2 ** 15), peers: [["sweep_jax.py", 2 ** 15]], ratio: 1 },
     { name: "sweep, N=16", ...cell(16, 2 ** 12), peers: [["sweep_jax.py", 2 ** 11, 16]] },

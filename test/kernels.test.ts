@@ -3,7 +3,7 @@
 import { expect, it } from "vitest";
 import { chooseDevice } from "../src/devices/choose.ts";
 import { Pace } from "../src/devices/gpu/pace.ts";
-import { checkModel } from "../src/formats/model-file.ts";
+import { checkModel } from "../src/formats/check-model.ts";
 import { Job } from "../src/jobs/job.ts";
 import { enumerateSpins } from "../src/jobs/passes.ts";
 import { spinLandscape } from "../src/methods/enumerate/landscape.ts";

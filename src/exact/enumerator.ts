@@ -118,7 +118,7 @@ export class SpinEnumerator extends Enumerator<SpinTerrain> {
   }
 }
 
-export class FactorEnumerator extends Enumerator<FactorTerrain> {
+class FactorEnumerator extends Enumerator<FactorTerrain> {
   constructor(
     job: Job,
     private readonly model: FactorModel,

@@ -2,7 +2,8 @@
 
 import { InputError } from "../errors.ts";
 import type { Evidence } from "../models/reduce.ts";
-import { keyOf, type CheckedModel, type EvidenceFile } from "./model-file.ts";
+import type { CheckedModel } from "./check-model.ts";
+import { keyOf, type EvidenceFile } from "./model-file.ts";
 import { show } from "./validate.ts";
 
 export function checkEvidence(given: EvidenceFile, { model, labels, vartype }: CheckedModel): Evidence {

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import { EXACT_METHODS, type ExactMethod } from "../exact/choose.ts";
-import { evidenceKey, type AnyModelFile, type EvidenceFile, type Label } from "../formats/model-file.ts";
+import { evidenceKey } from "../formats/check-model.ts";
+import type { AnyModelFile, EvidenceFile, Label } from "../formats/model-file.ts";
 import { jobKeys, lawKeys, oneOf, record, validate, whole } from "../formats/validate.ts";
 import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
 import type { LawSettings } from "../models/law.ts";

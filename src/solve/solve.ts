@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
 import { EXACT_METHODS, type ExactMethod } from "../exact/choose.ts";
-import { evidenceKey, type AnyModelFile, type EvidenceFile, type ModelFile } from "../formats/model-file.ts";
+import { evidenceKey } from "../formats/check-model.ts";
+import type { AnyModelFile, EvidenceFile, ModelFile } from "../formats/model-file.ts";
 import {
   axis,
   jobKeys,

@@ -57,13 +57,13 @@ export function weigh(columns: number, { r, exponent, tabulated }: Scale): void 
 
 /** Each of the exponent's bits picks a power or 1 by arithmetic, which beats a branch. */
 function raise(columns: number, exponent: number): void {
-  const [one, two, four] = [exponent & 1, (exponent >> 1) & 1, exponent >> 2];
+  // y + |y| is the cut-off, and twice too large.
+  const [one, two, four] = [(exponent & 1) / 2, (exponent & 2) / 8, (exponent & 4) / 64];
+  const [noOne, noTwo, noFour] = [1 - 2 * one, 1 - 4 * two, 1 - 16 * four];
   for (let column = 0; column < columns; column++) {
-    // This is the cut-off.
-    const y = 0.5 * (args[column] + Math.abs(args[column]));
+    const y = args[column] + Math.abs(args[column]);
     const square = y * y;
-    weights[column] =
-      (one * y + (1 - one)) * (two * square + (1 - two)) * (four * square * square + (1 - four));
+    weights[column] = (one * y + noOne) * (two * square + noTwo) * (four * square * square + noFour);
   }
 }
 

@@ -63,8 +63,7 @@ export function energyArray(length: number, exact: boolean) {
 }
 
 /** How far a float32 energy can be from the exact one. `reach` bounds its partial sums, or is 0 if they were exact. */
-export const slackAt = (height: number, reach: number): number =>
-  2 ** -22 * Math.max(reach, Math.abs(height));
+const slackAt = (height: number, reach: number): number => 2 ** -22 * Math.max(reach, Math.abs(height));
 
 /**
  * Whether a kernel's extreme passes the known one by more than its rounding. If so the search was wrong, and the CPU

@@ -12,7 +12,7 @@ export interface Mixture {
 }
 
 /** The rule of positive nodes, for α ≥ 1. */
-export function realRule({ r, depth, logStates }: Pick<Mixable, "r" | "depth" | "logStates">) {
+function realRule({ r, depth, logStates }: Pick<Mixable, "r" | "depth" | "logStates">) {
   if (isExponential({ r, depth })) return { nodes: [boltzmannNode(1)], error: 0 };
   // All the states with larger brackets than this together weigh less than the likeliest one's rounding.
   return eulerRule(-1 / r, Math.min(Math.log1p(r * depth), -r * (40 + logStates)));

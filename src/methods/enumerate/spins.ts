@@ -3,7 +3,7 @@
 import { zeros } from "../../math/zeros.ts";
 import { condition, pairIndex, spinOfIndex, type SpinModel } from "../../models/spin-model.ts";
 import { clamp, type Averages } from "../exact.ts";
-import { Pass, addTotals, type Totals, type Weighing } from "./pass.ts";
+import { Pass, addTotals, noTotals, type Totals, type Weighing } from "./pass.ts";
 import type { SpinTerrain } from "./terrain.ts";
 
 /** Beyond this a block's index would outgrow float64, and the work would outlast any machine. */
@@ -40,16 +40,11 @@ export interface BlockSum extends Totals, Moments {
 const NO_PAIRS = new Float64Array(0);
 const heldSpins = new Float64Array(MAX_ENUMERATED_SPINS);
 
-export const emptySum = (n: number, paired: boolean, low: number, high: number): BlockSum => ({
-  total: 0,
-  height: 0,
-  square: 0,
-  logs: 0,
-  low,
-  high,
-  moments: zeros(n),
-  pairs: paired ? zeros(pairIndex(n, 0)) : NO_PAIRS,
-});
+export const emptySum = (n: number, paired: boolean, low: number, high: number): BlockSum =>
+  Object.assign(noTotals(low, high), {
+    moments: zeros(n),
+    pairs: paired ? zeros(pairIndex(n, 0)) : NO_PAIRS,
+  });
 
 /** Adds the moments of the first `free` spins to those of all, with the rest held at the bits of `held`. */
 export function addMoments(
