@@ -1,4 +1,4 @@
-import { solve } from "alphafield";
+import { solve, solveBatch } from "alphafield";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import references from "./reference/factors.json";
@@ -119,6 +119,12 @@ it("keeps a state that each end of a cold chain rules out, but that the middle f
 it("warns when a tiny floor magnifies rounding past what ties can bear", async () => {
   const { warnings } = await solve({ ...uniformModel(8, -1), alpha: 1e4, floor: 1e-12 }, { method });
   expect(warnings).toEqual([expect.stringMatching(/float64 leaves the log weights uncertain/)]);
+});
+
+it.each([1, 0.6])("answers a list of temperatures in order at α = %s", async (alpha) => {
+  const [model, betas] = [{ ...lattice(3, 4, 2), alpha, floor: 1 }, [2, -1, 0, 0.5, 3, 1]];
+  const found = await solveBatch([model], { method, beta: betas, states: 2 });
+  betas.forEach((beta, k) => expectNaive(found[k], naive({ ...model, beta }), 1e-9));
 });
 
 it("finds an order that suits a 16×16 grid, whatever its labels", async () => {

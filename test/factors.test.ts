@@ -158,6 +158,14 @@ onBothBackends("enumeration", (backend, tolerance) => {
     );
   });
 
+  it("stays right on numbers that float32 cannot hold", async () => {
+    const model = tables([3, 4, 2], 5, 8);
+    for (const law of [{ beta: 1e50 }, { alpha: 3, floor: 1e-50 }]) {
+      const { marginals } = await solve({ ...model, ...law }, { backend });
+      expectClose(marginals.flat(), naive({ ...model, beta: 1e9 }).marginals.flat(), tolerance);
+    }
+  });
+
   it("keeps a tiny floor exact under evidence", async () => {
     const model = { ...glass(8, 4), alpha: 3, floor: 1e-12 };
     const { states, logZ } = await solve(model, { backend, states: 1 });

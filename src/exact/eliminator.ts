@@ -1,5 +1,6 @@
 // Elimination as a solver. It runs on the CPU, with a thread for each temperature.
 
+import { cores } from "#platform";
 import { batches, mapEach } from "../devices/batching.ts";
 import type { Workload } from "../devices/choose.ts";
 import { onCpu } from "../devices/cpu/cpu.ts";
@@ -32,10 +33,14 @@ const NODE_COST = 5000;
 /** Real passes that take as long as a typical answer, the extremes included. */
 const passesFor = ({ r }: Law) => (r === 0 ? 2 : 3 * FIRST_NODES);
 
+/** Each thread holds all the messages, so a large tree gets few threads. */
+const threadsFor = ({ starts }: Tree) => Math.floor(MAX_ENTRIES / starts.at(-1)!);
+
 type TreeTask = "marginals" | "bestStates" | "drawFromTree";
 
 export class Eliminator implements Solver {
   readonly method = "eliminate";
+  readonly concurrency: number;
   /** An answer gives up, and reports its error, once it has cost this much. */
   budget = Infinity;
   private readonly passCost: number;
@@ -53,14 +58,17 @@ export class Eliminator implements Solver {
     const passes = laws.reduce((sum, law) => sum + passesFor(law), 0);
     const products = ceiling / (passes * PRODUCT_COST);
     const found = mayBeNarrow(model, products) && plan(asFactorModel(model), scopes(), products, passes);
-    const eliminator = found ? new Eliminator(job, found) : undefined;
+    const eliminator = found ? new Eliminator(job, found, laws) : undefined;
     return eliminator && passes * eliminator.passCost < ceiling ? eliminator : undefined;
   }
 
   private constructor(
     private readonly job: Job,
     private readonly plan: Plan,
+    laws: Law[],
   ) {
+    // A quadrature's nodes fill the threads, but at α = 1 an answer has only one.
+    this.concurrency = laws.every(({ r }) => r === 0) ? Math.min(threadsFor(plan.tree), 2 * cores()) : 1;
     this.passCost = PRODUCT_COST * plan.tree.work + STEP_COST * countSteps(plan.tree);
     this.magnitude = plan.leaves.reduce((sum, { table }) => sum + spreadOf(table).reach, 0);
   }
@@ -192,9 +200,7 @@ export class Eliminator implements Solver {
     tree: Tree,
     cost: number,
   ): AsyncGenerator<Output<Name>> {
-    // Each thread holds all the messages, so a large tree gets few threads.
-    const depth = Math.floor(MAX_ENTRIES / tree.starts.at(-1)!);
-    for await (const output of onCpu<TreeTask>(cost, name, inputs, tree, depth)) {
+    for await (const output of onCpu<TreeTask>(cost, name, inputs, tree, threadsFor(tree))) {
       this.job.advance(this.passCost);
       yield output as Output<Name>;
     }

@@ -25,6 +25,7 @@ const aimsFor = ({ r }: Law, { scopes, thermal, escort }: Question): Aim[] =>
 
 abstract class Enumerator<Kind extends Terrain> implements Solver {
   readonly method = "enumerate";
+  readonly concurrency = 1;
   private readonly terrains: Partial<Record<Sign, Kind>> = {};
 
   constructor(protected readonly job: Job) {}

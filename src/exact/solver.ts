@@ -22,6 +22,8 @@ export function checkLandscape({ terrain, law, peak }: Landscape): void {
 /** An exact method, made ready for one model. Its job must have been started before it computes. */
 export interface Solver {
   method: "enumerate" | "eliminate";
+  /** How many answers are best asked for at once. */
+  readonly concurrency: number;
   /** Of one answer. May already refuse the law. */
   workload(law: Law, question: Question): Workload;
   /** Most precise at the end where this law needs it. */

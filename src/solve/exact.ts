@@ -1,3 +1,4 @@
+import { inOrder } from "../devices/batching.ts";
 import { InputError } from "../errors.ts";
 import type { ExactMethod } from "../exact/choose.ts";
 import { densityOfStates } from "../exact/density.ts";
@@ -77,8 +78,10 @@ async function solveEachLaw(job: Job, assignment: Assignment, request: Request):
   let lowest: LowestStates | undefined;
   let density: Extras["density"];
   const solutions: AnySolution[] = [];
-  for (const law of subject.laws) {
-    const answer = await solver.answer(law, inquiry);
+  for await (const answer of inOrder(subject.laws, solver.concurrency, (law) =>
+    solver.answer(law, inquiry),
+  )) {
+    const law = subject.laws[solutions.length];
     if (!isUsable(answer, model, request.method)) {
       solutions.push(
         await enumerateInstead(job, { ...subject, laws: [law], place: undefined }, request, answer),

@@ -17,11 +17,13 @@ const inRange = (...values: number[]) => values.every((value) => Math.abs(value)
 const hasPole = (r: number) => r < 0 || r > 1;
 
 export function enumerationLimit({
-  terrain: { magnitude },
+  terrain: { magnitude, top },
   law: { r, beta, floor },
   peak,
 }: Landscape): string | undefined {
-  const smallest = r > 1 ? (floor ?? peak.bracket) : peak.bracket;
+  // With no state known yet, a bracket could be as small as rounding can leave it.
+  const bracket = top > -Infinity ? peak.bracket : (floor ?? Number.EPSILON);
+  const smallest = r > 1 ? (floor ?? bracket) : bracket;
   const range = Math.max(Math.abs(r), 1) * Math.abs(beta) * magnitude;
   return inRange(r) && !(smallest > 0 && range > 1e30 * smallest) ? undefined : OUT_OF_RANGE;
 }
