@@ -5,7 +5,8 @@ import { checkCount } from "../limits.ts";
 import type { Label } from "../model-file.ts";
 import type { Matrix } from "./matrix.ts";
 import type { Interpretation } from "./reader.ts";
-import { Table, errorAt, isNumeric, type Row } from "./table.ts";
+import { isNumeric } from "./decimals.ts";
+import { Table, errorAt, type Row } from "./table.ts";
 
 const isName = (cell: string) =>
   cell !== "" && !isNumeric(cell) && !/^[+-]?(nan?|inf(inity)?|#?n\/a)$/i.test(cell);

@@ -10,7 +10,8 @@ import {
   type Interpretation,
   type Reading,
 } from "./reader.ts";
-import { Table, errorAt, isNumeric } from "./table.ts";
+import { isNumeric } from "./decimals.ts";
+import { Table, errorAt } from "./table.ts";
 
 /** BiqMac minimises xᵀQx, and MQLib maximises it. */
 export type EdgeKind = "maxcut" | "biqmac" | "mqlib";

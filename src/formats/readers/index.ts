@@ -8,7 +8,8 @@ import { readLibdai } from "./libdai.ts";
 import { fromMatrix } from "./matrix.ts";
 import { readQubo } from "./qubo.ts";
 import type { Interpretation, Reading } from "./reader.ts";
-import { Table, isNumeric } from "./table.ts";
+import { isNumeric } from "./decimals.ts";
+import { Table } from "./table.ts";
 import { readUai } from "./uai.ts";
 
 export { readBqm } from "./bqm.ts";

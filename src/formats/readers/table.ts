@@ -4,6 +4,7 @@ import Papa from "papaparse";
 import { InputError } from "../../errors.ts";
 import { parseNumber } from "../numbers.ts";
 import { REAL, isReal, show } from "../validate.ts";
+import { Decimals, isNumeric } from "./decimals.ts";
 import type { Interpretation } from "./reader.ts";
 
 export interface Row {
@@ -18,18 +19,6 @@ const COMMENT = new RegExp(`^\\s*"?(${HASH}|//|%)`);
 const TRAILING_COMMENT = new RegExp(`\\s${HASH}.*`);
 
 const VALUE_NAMES = /^(bias|weight|value|coupling|strength)$/i;
-
-const WITH_COMMA = /^[+\-−]?\d*,\d+(e[+-]?\d+)?$/i;
-
-/** Numbers with their thousands marked, by the decimal mark that goes with that. */
-const GROUPED = {
-  point: /^[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/,
-  comma: /^[+\-−]?[1-9]\d{0,2}([.\u00a0\u202f]\d{3})+(,\d+)?$/,
-};
-
-export const isNumeric = (cell: string): boolean =>
-  typeof parseNumber(cell) === "number" ||
-  [WITH_COMMA, GROUPED.point, GROUPED.comma].some((form) => form.test(cell));
 
 export const errorAt = ({ line }: Pick<Row, "line">, message: string): InputError =>
   new InputError(`line ${line}: ${message}`);
@@ -51,13 +40,12 @@ export class Table {
   readonly remarks: string[] = [];
   private readonly lines: string[];
   private readonly delimiter: string;
-  /** The first number with each decimal mark. A doubtful comma could also separate thousands. */
-  private readonly marks: Partial<Record<"point" | "comma" | "doubtful", Row & { cell: string }>> = {};
+  private readonly decimals: Decimals;
 
   /** A format's own `comment` lines are passed over like the usual ones. */
   constructor(
     text: string,
-    private readonly decimal: Interpretation["decimal"],
+    decimal: Interpretation["decimal"],
     { comment, delimiter }: { comment?: RegExp; delimiter?: string } = {},
   ) {
     this.lines = text
@@ -65,6 +53,7 @@ export class Table {
       .map((line) => (COMMENT.test(line) || comment?.test(line) ? "" : line));
     // Titles and headers come first, so the last line is the surest to be data.
     this.delimiter = delimiter ?? delimiterOf(this.lines.findLast((line) => /\d/.test(line)) ?? "");
+    this.decimals = new Decimals(decimal, this.delimiter);
   }
 
   /** Every row that is not empty. */
@@ -118,20 +107,7 @@ export class Table {
 
   /** A cell with a decimal point, whatever the file used. */
   plain(row: Row, k: number): string {
-    let cell = row.cells[k] ?? "";
-    if (!/[,\u00a0\u202f]/.test(cell) && this.decimal !== "comma") {
-      if (cell.includes(".")) this.marks.point ??= { ...row, cell };
-      return cell;
-    }
-    if (GROUPED.point.test(cell) && (this.decimal === "point" || cell.includes(".")))
-      cell = cell.replaceAll(",", "");
-    const settled = GROUPED.comma.test(cell) && this.decimal !== "point";
-    if (settled) cell = cell.replaceAll(/[.\s]/g, "");
-    if (cell.includes(".")) this.marks.point ??= { ...row, cell };
-    if (this.decimal === "point" || !WITH_COMMA.test(cell)) return cell;
-    const doubtful = !settled && this.delimiter !== ";" && GROUPED.point.test(cell);
-    this.marks[doubtful ? "doubtful" : "comma"] ??= { ...row, cell };
-    return cell.replace(",", ".");
+    return this.decimals.plain(row.cells[k] ?? "", row.line);
   }
 
   number(row: Row, k: number, what: string): number {
@@ -168,16 +144,6 @@ export class Table {
 
   /** Call once every number is read. */
   checkDecimals(): void {
-    const { point, comma, doubtful } = this.marks;
-    if (point && (comma || this.decimal === "comma"))
-      throw errorAt(
-        point,
-        `${point.cell} has a decimal point, but ${comma ? `${comma.cell} on line ${comma.line} has a decimal comma` : "--decimal is comma"}: use one of them throughout`,
-      );
-    if (doubtful && !comma && this.decimal !== "comma")
-      throw errorAt(
-        doubtful,
-        `the comma in ${doubtful.cell} could mark decimals or thousands: give --decimal comma or --decimal point`,
-      );
+    this.decimals.check();
   }
 }
