@@ -276,6 +276,12 @@ it("takes tables that are really pairwise for spins, so that the approximations 
   await expect(solve(asTable, { method: "projection" })).rejects.toThrow(/takes pairwise models/);
 });
 
+it("says that a floor is estimated when evidence has turned it into an offset", async () => {
+  const model = { ...glass(40, 1), alpha: 0.5, floor: 1, evidence: [[0, 1]] };
+  const { warnings } = await solve(model, { method: "callen" });
+  expect(warnings).toContainEqual(expect.stringMatching(/the floor is estimated by a search/));
+});
+
 it("applies evidence by label, in the approximations too", async () => {
   const model = { labels: ["a", "b"], fields: [0.3, 0.1], couplings: [[0, 1, 0.5]], evidence: { a: -1 } };
   for (const method of ["enumerate", "eliminate", "projection"])

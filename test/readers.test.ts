@@ -208,6 +208,11 @@ it.each(['0,1,"1,250.5"', "0;1;1.250,5"])("reads the thousands in %s", async (te
   expect((await read(text, { vartype: "spin" })).model.couplings).toEqual([[0, 1, -1250.5]]);
 });
 
+it("does not take a numbered title for an edge list's first line", async () => {
+  const reading = await read("Instance 3\n5 7 -0.5\n9 5 1.25\n7 9 -2", { vartype: "spin" });
+  await expectModel(reading, TRIO, [5, 7, 9]);
+});
+
 it("takes a doubtful comma as it is told to", async () => {
   for (const [decimal, energy] of [
     ["comma", 1.25],

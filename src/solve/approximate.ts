@@ -53,9 +53,16 @@ export async function solveApproximately(
   )
     throw new InputError(`the squares of a batch's sizes may add up to at most ${MAX_COUPLINGS}: split it`);
 
-  const points: { subject: Subject; landscape: Landscape<SpinTerrain>; searched: boolean }[] = [];
+  const points: {
+    subject: Subject;
+    landscape: Landscape<SpinTerrain>;
+    searched: boolean;
+    floored: boolean;
+  }[] = [];
   for (const subject of subjects) {
     let searched = isSearched(subject.reduction.model);
+    // Resolving a floor under evidence can turn it into an offset.
+    const floored = subject.laws.some(({ floor }) => floor !== undefined);
     await resolveFloors(subject, async (model, law) => {
       if (!isSearched(model)) return exactExtremes(job)(model, law);
       searched = true;
@@ -68,6 +75,7 @@ export async function solveApproximately(
       points.push({
         subject,
         searched,
+        floored,
         landscape: new Landscape((terrains[sign] ??= new SpinTerrain(model, sign)), law),
       });
     }
@@ -106,12 +114,12 @@ export async function solveApproximately(
     job.advance(batch.length * approximationCost(method, batch[0].means.length));
   }
 
-  return points.map(({ subject, landscape, searched }, k) => {
+  return points.map(({ subject, landscape, searched, floored }, k) => {
     const { means, status } = estimates[k];
     const { law, peak } = landscape;
     const remarks: string[] = [];
-    if (searched && restsOnExtremes(landscape)) {
-      const claim = law.floor === undefined ? "that every bracket is positive" : "the floor";
+    if (searched && (floored || restsOnExtremes(landscape))) {
+      const claim = floored ? "the floor" : "that every bracket is positive";
       remarks.push(
         `${claim} is estimated by a search, since the model has more than ${MAX_PROVEN_SPINS} spins`,
       );

@@ -45,7 +45,9 @@ export function recognise(text: string, options: Interpretation, isTable: boolea
   const rows: string[][] = [];
   for (const { cells } of new Table(text, options.decimal).rows()) {
     const words = cells.flatMap((cell) => cell.split(/\s+/));
-    if (words.slice(1).every(isNumeric) && isNumeric(words.at(-1)!) && rows.push(words) === 5) break;
+    // A row may begin with its label, but one word and one number make a title.
+    const isData = words.slice(words.length > 2 ? 1 : 0).every(isNumeric);
+    if (isData && rows.push(words) === 5) break;
   }
   if (rows.length === 0) return isTable ? "csv" : undefined;
 
