@@ -3,7 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { InputError } from "../errors.ts";
 import { parseNumber } from "../formats/numbers.ts";
 import { toMar, toPr } from "../formats/uai-results.ts";
-import { APPROXIMATION_NAMES } from "../methods/approximations.ts";
+import { isApproximation } from "../methods/approximations.ts";
 import { EXTRAS } from "../solve/extras.ts";
 import { METHODS, solveBatch, type BatchOptions } from "../solve/solve.ts";
 import { writeFigure } from "./figures.ts";
@@ -49,8 +49,7 @@ async function solveFile(path: string, { json, plot, mar, pr, ...flags }: Flags)
     throw new InputError(`--plot draws one model, but there are ${readings.length}`);
   if (mar) await checkWritable(mar, [path, flags.evidence, pr, plot]);
   if (pr) await checkWritable(pr, [path, flags.evidence, plot]);
-  if (pr && APPROXIMATION_NAMES.some((name) => name === options.method))
-    throw new InputError("--pr needs an exact method");
+  if (pr && isApproximation(options.method)) throw new InputError("--pr needs an exact method");
 
   const models = readings.map(({ model }) => model);
   const places = readings.map(({ place }) => place);

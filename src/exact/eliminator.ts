@@ -15,8 +15,9 @@ import { components, isExponential, mix } from "../methods/eliminate/mixture.ts"
 import type { Mixable } from "../methods/eliminate/series.ts";
 import { mayBeNarrow, plan, type Plan } from "../methods/eliminate/plan.ts";
 import { MAX_ENTRIES, countSteps, type Tree } from "../methods/eliminate/tree.ts";
-import { TIE, type Extremes, type LowestStates, type Question } from "../methods/exact.ts";
-import { spreadOf, stateEnergy } from "../models/factor-model.ts";
+import { signOf } from "../methods/enumerate/terrain.ts";
+import { TIE, needsEscort, type Extremes, type LowestStates, type Question } from "../methods/exact.ts";
+import { extentOf, stateEnergy } from "../models/factor-model.ts";
 import { checkPeak, peakOf, type Law } from "../models/law.ts";
 import { asFactorModel, type Model } from "../models/model.ts";
 import { DRAWS, NothingAllowed, type Answer, type Solver } from "./solver.ts";
@@ -36,6 +37,14 @@ const passesFor = ({ r }: Law) => (r === 0 ? 2 : 3 * FIRST_NODES);
 /** Each thread holds all the messages, so a large tree gets few threads. */
 const threadsFor = ({ starts }: Tree) => Math.floor(MAX_ENTRIES / starts.at(-1)!);
 
+/** The states of highest and of lowest E, and how far apart they are. */
+interface Ends {
+  highest: Int32Array;
+  lowest: Int32Array;
+  extremes: Extremes;
+  spread: number;
+}
+
 type TreeTask = "marginals" | "bestStates" | "drawFromTree";
 
 export class Eliminator implements Solver {
@@ -45,7 +54,7 @@ export class Eliminator implements Solver {
   budget = Infinity;
   private readonly passCost: number;
   private readonly magnitude: number;
-  private ends: Promise<Int32Array[]> | undefined;
+  private ends: Promise<Ends> | undefined;
 
   /** For a model whose elimination under these laws would cost less than `ceiling`. */
   static within(
@@ -70,7 +79,7 @@ export class Eliminator implements Solver {
     // A quadrature's nodes fill the threads, but at α = 1 an answer has only one.
     this.concurrency = laws.every(({ r }) => r === 0) ? Math.min(threadsFor(plan.tree), 2 * cores()) : 1;
     this.passCost = PRODUCT_COST * plan.tree.work + STEP_COST * countSteps(plan.tree);
-    this.magnitude = plan.leaves.reduce((sum, { table }) => sum + spreadOf(table).reach, 0);
+    this.magnitude = extentOf({ ...plan.model, factors: plan.leaves }).magnitude;
   }
 
   workload(law: Law): Workload {
@@ -78,17 +87,17 @@ export class Eliminator implements Solver {
   }
 
   async extremes(): Promise<Extremes> {
-    const [min, max] = (await this.findEnds()).map((state) => 0 - stateEnergy(this.plan.model, state));
-    return { min, max };
+    return (await this.findEnds()).extremes;
   }
 
-  async answer(law: Law, { scopes, thermal, escort }: Question): Promise<Answer> {
+  async answer(law: Law, question: Question): Promise<Answer> {
+    const { scopes, thermal } = question;
     const { peak, extremes, slope, mixable } = await this.view(law);
     const maxNodes = Math.min(
       this.budget / this.passCost,
       Math.max(MAX_NODES, SPARE_EFFORT / (this.passCost + NODE_COST)),
     );
-    const { series, error } = await mix(mixable, law.r !== 0 && (thermal || escort), thermal, maxNodes);
+    const { series, error } = await mix(mixable, needsEscort(law, question), thermal, maxNodes);
     const [plain, tilted = plain] = series.map((each, k) =>
       averagesOf(this.plan, each, slope, k === 0 ? scopes : []),
     );
@@ -148,12 +157,18 @@ export class Eliminator implements Solver {
     return states;
   }
 
-  /** The states of highest and of lowest E. */
-  private findEnds(): Promise<Int32Array[]> {
+  private findEnds(): Promise<Ends> {
     const wishes = ([1, -1] as const).map((direction) => ({ direction, count: 1 }));
     return (this.ends ??= this.all("bestStates", wishes, this.plan.tree).then((found) => {
       if (found[0].states.length === 0) throw new NothingAllowed();
-      return found.map(({ states }) => states[0]);
+      const [highest, lowest] = found.map(({ states }) => states[0]);
+      const [min, max] = [highest, lowest].map((state) => 0 - stateEnergy(this.plan.model, state));
+      return {
+        highest,
+        lowest,
+        extremes: { min, max },
+        spread: Math.max(energyGap(this.plan, highest, lowest), 0),
+      };
     }));
   }
 
@@ -161,14 +176,12 @@ export class Eliminator implements Solver {
   private async view(law: Law) {
     const { plan } = this;
     const { r, beta } = law;
-    const [highest, lowest] = await this.findEnds();
-    const extremes = await this.extremes();
-    const spread = Math.max(energyGap(plan, highest, lowest), 0);
+    const { highest, lowest, extremes, spread } = await this.findEnds();
     const peak = peakOf(law, -beta * (beta < 0 ? extremes.max : extremes.min), Math.abs(beta) * spread);
     checkPeak(law, peak);
 
     // The mean energy is read from x, so x must not vanish with β. This much changes no weight.
-    const slope = (beta < 0 ? -1 : 1) * Math.max(Math.abs(beta) / peak.bracket, 1e-30 / (spread || 1));
+    const slope = signOf(beta) * Math.max(Math.abs(beta) / peak.bracket, 1e-30 / (spread || 1));
     const tree = measuredFrom(plan, beta < 0 ? lowest : highest);
     const mixable: Mixable = {
       r,

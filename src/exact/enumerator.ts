@@ -10,7 +10,13 @@ import type { Aim } from "../methods/enumerate/pass.ts";
 import { MAX_ENUMERATED_SPINS, SpinPass } from "../methods/enumerate/spins.ts";
 import { FactorTerrain, SpinTerrain, signOf, type Sign, type Terrain } from "../methods/enumerate/terrain.ts";
 import { tile } from "../methods/enumerate/tiling.ts";
-import type { Averages, Extremes, LowestStates, Question } from "../methods/exact.ts";
+import {
+  needsEscort,
+  type Averages,
+  type Extremes,
+  type LowestStates,
+  type Question,
+} from "../methods/exact.ts";
 import { countStates, variablesOf, type FactorModel } from "../models/factor-model.ts";
 import type { Law } from "../models/law.ts";
 import { asFactorModel, asSpinModel, isPairwise, spinsAsFactors, type Model } from "../models/model.ts";
@@ -19,9 +25,10 @@ import { drawByEnumeration } from "./draws.ts";
 import { lowestStates, surveyFactors, surveySpins } from "./lowest.ts";
 import { NothingAllowed, checkLandscape, type Answer, type Solver } from "./solver.ts";
 
-/** At α = 1 the escort is the distribution itself. */
-const aimsFor = ({ r }: Law, { scopes, thermal, escort }: Question): Aim[] =>
-  r !== 0 && (thermal || escort) ? [{ scopes, thermal }, { escort: true }] : [{ scopes, thermal }];
+function aimsFor(law: Law, question: Question): Aim[] {
+  const plain = { scopes: question.scopes, thermal: question.thermal };
+  return needsEscort(law, question) ? [plain, { escort: true }] : [plain];
+}
 
 abstract class Enumerator<Kind extends Terrain> implements Solver {
   readonly method = "enumerate";

@@ -7,12 +7,11 @@ import { CPU_AXES, cpuDevice, onCpu, partTasks } from "../devices/cpu/cpu.ts";
 import type { Found } from "../devices/cpu/pick-states.ts";
 import type { Job } from "../jobs/job.ts";
 import { FINEST_SHIFT } from "../methods/enumerate/factors.ts";
-import { PROOF_SHARE } from "../methods/enumerate/spins.ts";
+import { PROOF_SHARE, cut } from "../methods/enumerate/spins.ts";
 import type { FactorTerrain, SpinTerrain, Terrain } from "../methods/enumerate/terrain.ts";
 import { partSize, type Tiling } from "../methods/enumerate/tiling.ts";
 import { TIE, type LowestStates } from "../methods/exact.ts";
 import { stateEnergy } from "../models/factor-model.ts";
-import { condition } from "../models/spin-model.ts";
 
 /** Reports the highest state of each run of `size` states, in order, measured from `origin`. It may stop at `floor()`. */
 interface Survey {
@@ -30,16 +29,15 @@ const ABYSS = -(2 ** 54);
 export const surveySpins = (job: Job, terrain: SpinTerrain): Survey => ({
   terrain,
   async *run(origin, delicate, floor) {
-    const whole = { ...terrain.heights, constant: -origin };
-    const free = Math.min(whole.n, job.device.blockSpins);
     const common = { weight: undefined, delicate, thermal: false, paired: false, surveyed: true, low: ABYSS };
-    const blocks = mapEach(upTo(2 ** (whole.n - free)), (held) => ({
+    const blocks = mapEach(cut(terrain, origin, job.device.blockSpins), (model) => ({
       ...common,
-      model: condition(whole, free, held),
+      model,
       high: floor(),
     }));
     for await (const sums of job.device.sum(blocks))
-      for (const { highs } of sums) yield { size: 2 ** free / highs!.length, highs: highs! };
+      for (const { highs, moments } of sums)
+        yield { size: 2 ** moments.length / highs!.length, highs: highs! };
   },
 });
 

@@ -13,6 +13,9 @@ export type ApproximationName = keyof typeof approximations;
 
 export const APPROXIMATION_NAMES = Object.keys(approximations) as ApproximationName[];
 
+export const isApproximation = (method: unknown): method is ApproximationName =>
+  APPROXIMATION_NAMES.some((name) => name === method);
+
 /** The cost of one model, in enumerated states that take as long. */
 export function approximationCost(name: ApproximationName, n: number): number {
   return approximations[name].passes * n * (3 + n / 4);

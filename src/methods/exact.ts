@@ -10,6 +10,10 @@ export interface Question {
   escort: boolean;
 }
 
+/** Tsallis's entropy comes from the escort too. At α = 1 the escort is the distribution itself. */
+export const needsEscort = ({ r }: Law, { thermal, escort }: Question): boolean =>
+  r !== 0 && (thermal || escort);
+
 /** Averages under the weights w, or under the escort's w^q. */
 export interface Averages {
   /** The logarithm of the sum of the weights, each relative to that of the likeliest state. */

@@ -124,3 +124,16 @@ export function spreadOf(table: Float64Array): { mean: number; reach: number } {
   for (const each of table) if (isAllowed(each)) reach = Math.max(reach, Math.abs(each - mean));
   return { mean, reach };
 }
+
+/** E with every table at its mean, and a bound on how far from there any allowed state is. */
+export function extentOf({ constant, factors }: FactorModel): { centre: number; magnitude: number } {
+  let [centre, magnitude] = [constant, 0];
+  for (const { table } of factors) {
+    const { mean, reach } = spreadOf(table);
+    [centre, magnitude] = [centre + mean, magnitude + reach];
+  }
+  return { centre, magnitude };
+}
+
+export const forbidsAny = ({ factors }: FactorModel): boolean =>
+  !factors.every(({ table }) => table.every(isAllowed));

@@ -17,7 +17,7 @@ import {
   type Axis,
 } from "../formats/validate.ts";
 import { Job, type JobOptions } from "../jobs/job.ts";
-import { APPROXIMATION_NAMES, type ApproximationName } from "../methods/approximations.ts";
+import { APPROXIMATION_NAMES, isApproximation, type ApproximationName } from "../methods/approximations.ts";
 import { override, type LawSettings } from "../models/law.ts";
 import { solveApproximately } from "./approximate.ts";
 import { solveExactly } from "./exact.ts";
@@ -74,9 +74,6 @@ const batchSchema = record({
   beta: axis(real),
   places: z.array(z.optional(z.string()), must("a list of strings")),
 });
-
-const isApproximation = (method: Method): method is ApproximationName =>
-  APPROXIMATION_NAMES.some((name) => name === method);
 
 /** The expectations of one model. Rejects with an `InputError` if the model is invalid. */
 export function solve(model: ModelFile, options?: SolveOptions): Promise<Solution>;

@@ -66,12 +66,9 @@ export const exactExtremes =
   (job: Job): FindExtremes =>
   async (model, law) => {
     const cure = "a floor is resolved before the evidence, on the whole model, so give an offset instead";
-    const solver = await chooseSolver(
-      job,
-      { model, laws: [{ ...law, r: 0 }], scopes: () => [], cure },
-      "exact",
-    );
+    // The extremes cost what a Boltzmann answer does, whatever the law.
     const boltzmann = { ...law, r: 0, floor: undefined };
+    const solver = await chooseSolver(job, { model, laws: [boltzmann], scopes: () => [], cure }, "exact");
     await job.start(solver.workload(boltzmann, { scopes: [], thermal: false, escort: false }), cure);
     return solver.extremes(law);
   };

@@ -1,6 +1,6 @@
 // Chooses the bins for a density of states, and the integer model whose states are counted into them.
 
-import { isAllowed, mapEntries, spreadOf, type FactorModel } from "../../models/factor-model.ts";
+import { extentOf, isAllowed, mapEntries, spreadOf, type FactorModel } from "../../models/factor-model.ts";
 import { TIE, type Extremes } from "../exact.ts";
 import { FINEST_SHIFT, type Bins } from "./factors.ts";
 
@@ -63,11 +63,9 @@ function gridOf({ factors }: FactorModel, finest: number): number | undefined {
 }
 
 export function binningOf(model: FactorModel, { min, max }: Extremes): Binning {
-  let [magnitude, centre, reference] = [0, -model.constant, -model.constant];
-  for (const { table } of model.factors) {
-    const { mean, reach } = spreadOf(table);
-    [magnitude, centre, reference] = [magnitude + reach, centre - mean, reference - firstAllowed(table)];
-  }
+  const { centre: centreOfE, magnitude } = extentOf(model);
+  const centre = -centreOfE;
+  const reference = model.factors.reduce((sum, { table }) => sum - firstAllowed(table), -model.constant);
   const margin = MARGIN * magnitude + 4 * Number.EPSILON * Math.abs(centre);
   const [low, high] = [min - margin, max + margin];
 

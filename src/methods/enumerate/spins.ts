@@ -67,6 +67,13 @@ export function addMoments(
   }
 }
 
+/** The models of a terrain's blocks in order, with heights measured from `origin`. */
+export function* cut({ heights }: SpinTerrain, origin: number, maxSpins: number): Generator<SpinModel> {
+  const whole = { ...heights, constant: -origin };
+  const free = Math.min(whole.n, maxSpins);
+  for (let held = 0; held < 2 ** (whole.n - free); held++) yield condition(whole, free, held);
+}
+
 /** Hand out `blocks()`, `add` their sums in the same order, then `settle`. */
 export class SpinPass extends Pass<SpinTerrain> {
   private readonly paired = this.aim?.scopes?.some((scope) => scope.length > 1) ?? false;
@@ -74,14 +81,10 @@ export class SpinPass extends Pass<SpinTerrain> {
   private added = 0;
 
   *blocks(maxSpins: number): Generator<Block> {
-    const whole = { ...this.landscape.terrain.heights, constant: -this.origin };
-    const free = Math.min(whole.n, maxSpins);
     const { weight, delicate, thermal } = this.weighing;
     const { paired, sum } = this;
-    for (let held = 0; held < 2 ** (whole.n - free); held++) {
-      const model = condition(whole, free, held);
+    for (const model of cut(this.landscape.terrain, this.origin, maxSpins))
       yield { model, weight, delicate, thermal, paired, low: sum.low, high: sum.high };
-    }
   }
 
   /** Returns whether that was the last block. */

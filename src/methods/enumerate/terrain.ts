@@ -8,6 +8,8 @@
 import { Digits } from "../../models/digits.ts";
 import {
   countStates,
+  extentOf,
+  forbidsAny,
   isAllowed,
   mapEntries,
   spreadOf,
@@ -48,7 +50,7 @@ export abstract class Terrain {
   /** No greater than the mean height of the allowed states. */
   abstract get meanHeight(): number;
 
-  /** The most that rounding the terms can have moved an energy. */
+  /** Roughly how far rounding the terms can have moved an energy. */
   abstract get rounding(): number;
 
   /** E at a height. */
@@ -115,15 +117,13 @@ export class FactorTerrain extends Terrain {
     sign: Sign,
   ) {
     const digits = new Digits(model);
-    const spreads = new Map(digits.model.factors.map((factor) => [factor, spreadOf(factor.table)]));
-    let [magnitude, centre] = [0, model.constant];
-    for (const { mean, reach } of spreads.values()) [magnitude, centre] = [magnitude + reach, centre + mean];
+    const { centre, magnitude } = extentOf(digits.model);
     super(countStates(digits.model), magnitude, centre, sign);
 
     this.digits = digits;
-    this.forbids = !model.factors.every(({ table }) => table.every(isAllowed));
-    this.heights = mapEntries(digits.model, (factor) => {
-      const { mean } = spreads.get(factor)!;
+    this.forbids = forbidsAny(model);
+    this.heights = mapEntries(digits.model, ({ table }) => {
+      const { mean } = spreadOf(table);
       return (energy) => this.heightOf(energy - mean);
     });
   }

@@ -7,8 +7,8 @@
 
 import {
   decode,
+  forbidsAny,
   indexIn,
-  isAllowed,
   offsetsIn,
   sizeOf,
   sumFactors,
@@ -136,7 +136,7 @@ export function tile(model: FactorModel, arrangement: Arrangement): Tiling {
     sizes,
     parts: sizeOf(cardinalities, outer),
     heights,
-    forbids: !model.factors.every(({ table }) => table.every(isAllowed)),
+    forbids: forbidsAny(model),
     ends: [0, 1, 2, 3].map((kind) => mergers.filter((each) => kindOf(each) <= kind).length) as Axes<number>,
     maps,
     tables,
