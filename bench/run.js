@@ -1,5 +1,6 @@
 // Times alphafield beside the programs in baselines/. docs/performance.md explains the rows.
-// usage: npm run bench [-- cpu|gpu]      PYTHON names an interpreter that has NumPy, JAX, pyAgrum and PyTorch.
+// usage: npm run bench [-- cpu|gpu [PATTERN]]      PATTERN picks rows by name.
+// PYTHON names an interpreter that has NumPy, JAX, pyAgrum and PyTorch.
 
 import { devices, draw, solve, sweep } from "alphafield";
 import { grid, potts, threeBody } from "./models.js";
@@ -100,7 +101,7 @@ const ROWS = {
     ...[0.3, 1].flatMap((alpha) => [
       { name: `dense N=36, α=${alpha}`, ...dense(36, { alpha, offset: 72 }) },
       {
-        name: "the same with correlations",
+        name: `dense N=36, α=${alpha}, correlations`,
         ...dense(36, { alpha, offset: 72 }, { with: "correlations" }),
         within: [2, `dense N=36, α=${alpha}`],
       },
@@ -147,11 +148,12 @@ async function timeRow(backend, { name, units, unit, call, peers = [], runs, rat
 }
 
 const wanted = (backend) => (process.argv[2] ?? backend) === backend;
+const picked = ({ name }) => new RegExp(process.argv[3] ?? "").test(name);
 const { cpu, gpu } = await devices();
 
 if (wanted("cpu")) {
   console.log(`CPU: ${cpu.name}`);
-  for (const row of ROWS.cpu) await timeRow("cpu", row);
+  for (const row of ROWS.cpu.filter(picked)) await timeRow("cpu", row);
   const bare = await processSeconds(["-e", "0"]);
   const whole = await processSeconds(
     [CLI, "solve", "-"],
@@ -167,5 +169,5 @@ if (wanted("gpu")) {
   // A software adapter's speed says nothing about a card's.
   const usable = gpu.available && !gpu.software;
   console.log(usable ? `GPU: ${gpu.name}` : "GPU: none, so its rows are unmeasured");
-  if (usable) for (const row of ROWS.gpu) await timeRow("gpu", row);
+  if (usable) for (const row of ROWS.gpu.filter(picked)) await timeRow("gpu", row);
 }

@@ -20,7 +20,7 @@ fn weight(w: Weighting, d: f32) -> f32 {
   return exp2(LOG2E * x * log1pOver(z));
 }
 
-// By repeated squaring, which the compiler unrolls.
+// By repeated squaring. The bound is constant, or the loop would not unroll.
 @if(WHOLE)
 fn weight(w: Weighting, d: f32) -> f32 {
   var base = fma(w.r * w.slope, d, w.intercept);
@@ -33,8 +33,10 @@ fn weight(w: Weighting, d: f32) -> f32 {
     base = 1 / base;
   }
   var power = 1.0;
-  for (var bits = u32(abs(EXPONENT)); bits > 0; bits /= 2) {
-    power *= select(1, base, bits % 2 == 1);
+  for (var bit = 0u; bit < 5; bit++) {
+    if ((u32(abs(EXPONENT)) >> bit) & 1) == 1 {
+      power *= base;
+    }
     base *= base;
   }
   return power;

@@ -2,6 +2,7 @@
 
 import constants::{COLUMN_BITS, THREADS};
 import package::common::reduce::{LOCATE_MAX, reduce};
+import package::enumerate::outer::{loadOuter, loadSeat};
 import package::enumerate::shape::{ROWS, STEPS, recordOf, seatOf, tileState};
 import package::enumerate::tile::{fillInner, loadTile, rowExtremes};
 import package::common::buffers::partials;
@@ -10,13 +11,14 @@ import package::common::energy::HUGE;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
   let seat = seatOf(workgroup.x, thread);
+  let ofSeat = loadSeat(seat);
   fillInner(seat);
 
   var extremes = vec2f(-HUGE);
   var bestRow = 0u;
   for (var step = 0u; step < STEPS; step++) {
     let state = tileState(seat, step);
-    var tile = loadTile(seat.model, state);
+    var tile = loadTile(loadOuter(ofSeat, step));
     for (var row = 0u; row < ROWS; row++) {
       let found = rowExtremes(seat, &tile, row);
       bestRow = select(bestRow, state | (row << COLUMN_BITS), found.y > extremes.y);

@@ -2,13 +2,10 @@
 // terms, which keeps float32 accurate.
 
 import constants::{COLUMN_BITS, PAIR_QUADS, STEP_BITS};
-import package::enumerate::shape::{Seat, COLUMNS, MOMENT_QUADS, TILE_BITS, pairIndex, recordOf, tileState};
+import package::enumerate::shape::{Seat, COLUMNS, MOMENT_QUADS, OWN_BITS, TILE_BITS, pairIndex, recordOf, tileState};
 import package::common::buffers::partials;
 import package::common::energy::spin;
 import package::common::reduce::{ADD, ADD_AND_MAX, reduce};
-
-// The spins that vary within a thread.
-const OWN_BITS = TILE_BITS + STEP_BITS;
 
 // Σ w·x_i and Σ w·x_i·x_j over a tile's own spins. Each has a spare entry, since an array cannot be empty.
 alias TileMoments = array<f32, TILE_BITS + 1>;

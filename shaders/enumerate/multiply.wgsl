@@ -9,8 +9,9 @@
 
 import constants::{COLUMN_BITS, ROW_BITS, THREADS};
 import package::enumerate::moments::{Sums, TileMoments, TilePairs, addRowPairs, addTile, addTilePairs, writeRecord};
-import package::enumerate::shape::{COLUMNS, ROWS, STEPS, TILE_BITS, seatOf, tileState};
-import package::enumerate::tile::{innerReach, loadOuter};
+import package::enumerate::outer::{Outer, loadOuter, loadSeat};
+import package::enumerate::shape::{COLUMNS, ROWS, STEPS, TILE_BITS, seatOf};
+import package::enumerate::tile::innerReach;
 import package::common::buffers::{term, weightings};
 import package::common::elementary::LOG2E;
 import package::common::energy::{Energy, spin, timesSpin, toFloat};
@@ -41,10 +42,9 @@ fn fillInner(model: u32, thread: u32, slope: f32) {
   workgroupBarrier();
 }
 
-fn loadTiles(model: u32, state: u32) -> Tiles {
+fn loadTiles(model: u32, outer: Outer) -> Tiles {
   const A = TILE_BITS;
   const B = TILE_BITS + 1;
-  let outer = loadOuter(model, state);
   var tiles: Tiles;
   for (var k = 0u; k < 4; k++) {
     let onB = outer.fields[B] + timesSpin(term(model, B, A), k, 0);
@@ -153,13 +153,14 @@ fn multiplyTiles(tiles: ptr<function, Tiles>, slope: f32, step: u32, sums: ptr<f
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
   let seat = seatOf(workgroup.x, thread);
   let w = weightings[seat.model];
+  let ofSeat = loadSeat(seat);
   fillInner(seat.model, thread, w.slope);
   let reach = 1.0001 * innerReach(seat.model);
 
   var sums: Sums;
   var extremes = vec2f(-w.low, w.high);
   for (var step = 0u; step < STEPS; step += 4) {
-    var tiles = loadTiles(seat.model, tileState(seat, step));
+    var tiles = loadTiles(seat.model, loadOuter(ofSeat, step));
     let bounds = vec2f(largest(-tiles.bottom), largest(tiles.top)) + reach;
     if any(bounds > extremes) {
       extremes = max(extremes, extremesOf(&tiles));

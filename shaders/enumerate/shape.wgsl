@@ -10,6 +10,8 @@ import constants::{N, COLUMN_BITS, ROW_BITS, STEP_BITS, LANE_BITS, PART_BITS, RE
 import package::common::buffers::batch;
 
 const TILE_BITS = COLUMN_BITS + ROW_BITS;
+// The spins that vary within a thread.
+const OWN_BITS = TILE_BITS + STEP_BITS;
 const COLUMNS = 1u << COLUMN_BITS;
 const ROWS = 1u << ROW_BITS;
 const STEPS = 1u << STEP_BITS;

@@ -6,7 +6,8 @@
 
 import constants::{COLUMN_BITS, ROW_BITS, THREADS};
 import package::enumerate::moments::{Sums, TileMoments, TilePairs, addRowPairs, addTile, addTilePairs, writeRecord};
-import package::enumerate::shape::{Seat, COLUMNS, ROWS, STEPS, TILE_BITS, seatOf, tileState};
+import package::enumerate::outer::{loadOuter, loadSeat};
+import package::enumerate::shape::{Seat, COLUMNS, ROWS, STEPS, TILE_BITS, seatOf};
 import package::enumerate::tile::{Tile, fillInner, innerReach, loadTile, rowEnergy, rowExtremes, stateEnergy};
 import package::common::buffers::{Weighting, weightings};
 import package::common::energy::{spin, toFloat};
@@ -59,13 +60,14 @@ fn boundsOf(tile: ptr<function, Tile>, ofInner: f32) -> vec2f {
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
   let seat = seatOf(workgroup.x, thread);
   let w = weightings[seat.model];
+  let ofSeat = loadSeat(seat);
   fillInner(seat);
 
   var sums: Sums;
   var extremes = vec2f(-w.low, w.high);
   @if(GUESSED) let reach = innerReach(seat.model);
   for (var step = 0u; step < STEPS; step++) {
-    var tile = loadTile(seat.model, tileState(seat, step));
+    var tile = loadTile(loadOuter(ofSeat, step));
     @if(GUESSED) {
       // Few tiles can hold an extreme state, so a bound keeps the comparisons out of the hot loop.
       let bounds = boundsOf(&tile, reach);

@@ -2,9 +2,10 @@
 // couplings among a tile's own spins and is the same for every tile of a model; the other two come from the
 // fields on them, their own and the outer spins'. So a state costs two additions.
 
-import constants::{N, COLUMN_BITS, ROW_BITS, LANE_BITS, FIELD_BITS};
+import constants::{COLUMN_BITS, ROW_BITS, LANE_BITS};
+import package::enumerate::outer::Outer;
 import package::enumerate::shape::{Seat, COLUMNS, ROWS, SLOTS, TILE_BITS};
-import package::common::buffers::{batch, term};
+import package::common::buffers::term;
 import package::common::energy::{Energy, HUGE, timesSpin, toFloat};
 
 struct Inner {
@@ -14,14 +15,6 @@ struct Inner {
 }
 
 var<workgroup> inner: array<Inner, SLOTS>;
-
-// What the spins from FIELD_BITS on do to those before.
-struct Outer {
-  // One spare entry, since an array cannot be empty.
-  fields: array<Energy, FIELD_BITS + 1>,
-  // Their own energy, with the constant.
-  energy: Energy,
-}
 
 struct Tile {
   columns: array<Energy, COLUMNS>,
@@ -80,29 +73,9 @@ fn innerReach(model: u32) -> f32 {
   return reach;
 }
 
-fn loadOuter(model: u32, state: u32) -> Outer {
-  var outer: Outer;
-  for (var j = 0u; j < FIELD_BITS; j++) {
-    outer.fields[j] = term(model, j, j);
-  }
-  // The run-time bound keeps this loop rolled. Unrolled, it takes the registers that the columns need.
-  for (var i = FIELD_BITS; i < batch.n; i++) {
-    for (var j = 0u; j < FIELD_BITS; j++) {
-      outer.fields[j] += timesSpin(term(model, i, j), state, i);
-    }
-    var field = term(model, i, i);
-    for (var j = FIELD_BITS; j < i; j++) {
-      field += timesSpin(term(model, i, j), state, j);
-    }
-    outer.energy += timesSpin(field, state, i);
-  }
-  outer.energy += term(model, N, 0);
-  return outer;
-}
-
-fn loadTile(model: u32, state: u32) -> Tile {
+fn loadTile(outer: Outer) -> Tile {
   var tile: Tile;
-  tile.outer = loadOuter(model, state);
+  tile.outer = outer;
   for (var column = 0u; column < COLUMNS; column++) {
     for (var j = 0u; j < COLUMN_BITS; j++) {
       tile.columns[column] += timesSpin(tile.outer.fields[j], column, j);

@@ -32,7 +32,8 @@ export function shapeOf(n: number, exact: boolean, extras: Extras = {}): Shape {
   const tileBits = Math.min(n, capacityBits, (n + capacityBits - THREAD_BITS) >> 1);
   // Thirty-two columns and their sums take 64 registers.
   const columnBits = Math.min(tileBits, exact ? 4 : 5);
-  return deal(n, { tileBits, columnBits, fieldBits: tileBits, maxStepBits: 4 }, extras);
+  // Most tiles of an exact pass are skipped, so a thread's set-up must serve more of them.
+  return deal(n, { tileBits, columnBits, fieldBits: tileBits, maxStepBits: exact ? 6 : 5 }, extras);
 }
 
 /** Its three tables take 12 KB. */

@@ -11,11 +11,13 @@ import { batches, inOrder } from "../batching.ts";
 import { sumParts } from "../cpu/sum-parts.ts";
 import type { BufferName } from "./buffers.ts";
 import { IN_FLIGHT, type Program, type Queue } from "./queue.ts";
-import { THREADS } from "./shape.ts";
 import { UNIT, energyArray, formOf, packWeightings, passes } from "./weighting.ts";
 
 /** A thread keeps this many columns and their sums in registers. */
 const AXIS = 32;
+
+/** The most that every device allows. Lanes of three states fill 243 of them. */
+const THREADS = 256;
 
 export const GPU_AXES: Axes<number> = [AXIS, AXIS, AXIS, THREADS];
 

@@ -92,6 +92,12 @@ export function sumOnGpu(queue: Queue, blocks: Iterable<Block>): AsyncIterable<B
   });
 }
 
+function sumEvery(values: Float32Array, first: number, stride: number): number {
+  let sum = 0;
+  for (let at = first; at < values.length; at += stride) sum += values[at];
+  return sum;
+}
+
 /** Adds a block's parts in float64, always in the same order. */
 function addParts(block: Block, { shape, product }: Recipe, records: Float32Array): BlockSum {
   const { model, paired, thermal, low, high } = block;
@@ -111,8 +117,9 @@ function addParts(block: Block, { shape, product }: Recipe, records: Float32Arra
     if (paired) {
       const [moments, pairs] = [records.subarray(at + 4), records.subarray(at + pairsAt)];
       addMoments(sum, { total: records[at], moments, pairs }, partSpins, at / record);
-    } else for (let i = 0; i < model.n; i++) sum.moments[i] += records[at + 4 + i];
+    }
   }
+  if (!paired) for (let i = 0; i < model.n; i++) sum.moments[i] = sumEvery(records, 4 + i, record);
   if (block.surveyed) {
     sum.highs = Array.from({ length: parts }, (_, part) => records[part * record + 3] * UNIT);
     return sum;
