@@ -50,3 +50,13 @@ export function threeBody(n, share) {
   }
   return { fields: Array.from({ length: n }, term), factors };
 }
+
+/** Random pairs, with this mean number of neighbours. Couplings have the variance 1/4, and fields 1. */
+export function randomGraph(n, degree) {
+  const term = generator();
+  const couplings = Array.from({ length: (n * degree) / 2 }, () => {
+    const i = Math.floor((n * (1 + term())) / 2);
+    return [i, (i + 1 + Math.floor(((n - 1) * (1 + term())) / 2)) % n, Math.sqrt(0.75) * term()];
+  });
+  return { fields: Array.from({ length: n }, () => Math.sqrt(3) * term()), couplings };
+}

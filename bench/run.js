@@ -3,7 +3,7 @@
 // PYTHON names an interpreter that has NumPy, JAX, pyAgrum and PyTorch.
 
 import { devices, draw, solve, sweep } from "alphafield";
-import { grid, potts, threeBody } from "./models.js";
+import { grid, potts, randomGraph, threeBody } from "./models.js";
 import { CLI, baselineRate, bestSeconds, processSeconds } from "./measure.js";
 
 /** The ensemble and law of the exact_* baselines. */
@@ -31,6 +31,25 @@ function cell(n, samples, unit = "samples") {
   const call = (backend) => sweep("figure1", { n, alpha: 0.3, mu: 0, samples, backend });
   return { units: unit === "samples" ? samples : samples * 2 ** n, unit, call };
 }
+
+/** The ensemble of projection_jax.py, drawn and projected on the device. */
+function batched(n, samples, reference = "projection", more) {
+  const spec = { n, alpha: 0.99, scaled: true, samples, reference, observables: "qEA", ...more };
+  return { units: samples, unit: "samples", call: (backend) => sweep(spec, { backend }) };
+}
+
+const approximated = (make, method, options) => ({
+  ...built(make, 1, "models", { method, ...options }),
+  rough: true,
+});
+
+const largeSparse = ["projection", "cumulant", "bp"].flatMap((method) =>
+  [1e5, 1e6].map((n) => ({
+    name: `${method}, sparse N=${n.toExponential()}`,
+    ...approximated(() => randomGraph(n, 4), method, { alpha: 1 - 2 / n }),
+    rate: n === 1e6 && method !== "cumulant" ? 1 / 30 : undefined,
+  })),
+);
 
 const ROWS = {
   cpu: [
@@ -82,6 +101,13 @@ const ROWS = {
     { name: "sweep, N=16", ...cell(16, 2 ** 12), peers: [["sweep_jax.py", 2 ** 11, 16]] },
     { name: "sweep, N=20", ...cell(20, 2 ** 9, "states") },
     { name: "sweep, N=24", ...cell(24, 2 ** 5, "states") },
+    { name: "batched projection, N=32", ...batched(32, 2 ** 10), peers: [["projection_jax.py", 32, 2 ** 8]] },
+    {
+      name: "batched projection, N=128",
+      ...batched(128, 2 ** 7),
+      peers: [["projection_jax.py", 128, 2 ** 5]],
+    },
+    ...largeSparse,
   ],
   gpu: [
     {
@@ -114,6 +140,25 @@ const ROWS = {
     { name: "sweep, N=20", ...cell(20, 2 ** 20, "states"), rate: 1e12 },
     { name: "sweep, N=24", ...cell(24, 2 ** 16, "states"), rate: 1e12 },
     { name: "sweep, N=32", ...cell(32, 2 ** 8, "states"), rate: 1e12 },
+    ...[
+      [32, 2 ** 20, 2 ** 16],
+      [128, 2 ** 17, 2 ** 13],
+      [1024, 2 ** 11, 2 ** 9],
+    ].map(([n, samples, batch]) => ({
+      name: `batched projection, N=${n}`,
+      ...batched(n, samples),
+      peers: [["projection_jax.py", n, batch]],
+      ratio: 2,
+    })),
+    ...[
+      ["cumulant", 2 ** 16],
+      ["bp", 2 ** 14],
+      ["gibbs", 2 ** 11, { referenceSteps: 256 }],
+    ].map(([method, samples, more]) => ({
+      name: `batched ${method}, N=128`,
+      ...batched(128, samples, method, more),
+    })),
+    ...largeSparse.map((row) => ({ ...row, rate: undefined })),
   ],
 };
 
@@ -122,10 +167,10 @@ const show = (rate) => rate.toExponential(2);
 
 const times = new Map();
 
-async function timeRow(backend, { name, units, unit, call, peers = [], runs, ratio, rate, within }) {
+async function timeRow(backend, { name, units, unit, call, peers = [], runs, ratio, rate, within, rough }) {
   const seconds = await bestSeconds(async () => {
     const result = await call(backend);
-    if (result.exact === false) throw new Error(`${name} was not exact`);
+    if (result.exact === false && !rough) throw new Error(`${name} was not exact`);
     if (result.backend !== backend) throw new Error(`${name} ran on the ${result.backend}`);
   });
   const ours = units / seconds;

@@ -12,6 +12,7 @@ const LAYERS = [
   "formats",
   "jobs",
   "exact",
+  "approximate",
   "solve",
   "sweeps",
   "plots",

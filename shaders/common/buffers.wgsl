@@ -2,6 +2,7 @@
 // which src/devices/gpu/buffers.ts mirrors. A "plane" holds one value for each model, so that neighbouring threads
 // read neighbouring addresses. A buffer that one kernel writes and others read has a name for each use.
 
+import constants::N;
 import package::common::energy::Energy;
 
 struct Batch {
@@ -54,9 +55,21 @@ struct Problem {
   r: f32,
   t: f32,
   base: f32,
-  // The likeliest state known.
+  // The likeliest state known, if it has at most 32 spins.
   best: u32,
   sample: vec2u,
+  // The highest E known, and its bracket.
+  top: f32,
+  peak: f32,
+}
+
+struct Record {
+  totals: array<vec4f, 2>,
+  // For the method's own use.
+  kept: vec4f,
+  keys: vec2u,
+  rung: u32,
+  round: u32,
 }
 
 @group(0) @binding(0) var<uniform> batch: Batch;
@@ -80,7 +93,7 @@ struct Problem {
 // N planes of exact means, then the denominator of Err, which is zero for a sample that has none.
 @group(0) @binding(5) var<storage, read_write> truths: array<f32>;
 
-// N planes of a method's means, then its status.
+// N planes of a method's means, and then the planes named below.
 @group(0) @binding(6) var<storage, read_write> estimates: array<f32>;
 
 // A plane for each observable and each method's Err, as bits, since WGSL has no dependable NaN.
@@ -93,12 +106,34 @@ struct Problem {
 @group(0) @binding(9) var<storage> maps: array<u32>;
 @group(0) @binding(10) var<storage> partStarts: array<u32>;
 
+// Each model's terms and best state, one model after another: see approximate/graph.wgsl.
+@group(0) @binding(11) var<storage> graphs: array<vec4f>;
+@group(0) @binding(11) var<storage, read_write> graphsOut: array<f32>;
+@group(0) @binding(12) var<storage> links: array<u32>;
+
+// What a method that takes several dispatches keeps between them: for each spin its value and two notes, and for each
+// walker or workgroup a record, which starts as zeros.
+@group(0) @binding(13) var<storage, read_write> values: array<f32>;
+@group(0) @binding(13) var<storage, read_write> valueQuads: array<vec4f>;
+@group(0) @binding(14) var<storage, read_write> notes: array<vec2f>;
+@group(0) @binding(15) var<storage, read_write> records: array<Record>;
+
 // The bits of a NaN, which the host reads as "no value".
 const MISSING = 0x7fc00000u;
 
 const CONVERGED = 0.0;
 const UNCONVERGED = 1.0;
 const DIVERGED = 2.0;
+
+fn statusOf(converged: bool, diverged: bool) -> f32 {
+  return select(select(UNCONVERGED, CONVERGED, converged), DIVERGED, diverged);
+}
+
+// Planes of `estimates`. Sampling has its mean energy for a score, and alone has the highest energy and N of errors.
+const STATUS = N;
+const SCORE = N + 1;
+const HIGHEST = N + 2;
+const ERRORS = N + 3;
 
 fn at(plane: u32, model: u32) -> u32 {
   return plane * batch.count + model;

@@ -56,6 +56,18 @@ fn normalBlock(sample: vec2u, purpose: u32, block: u32) -> vec4f {
   return vec4f(normalPair(words.xy), normalPair(words.zw));
 }
 
+// Wellons's lowbias32.
+fn scramble(word: u32) -> u32 {
+  let once = (word ^ (word >> 16)) * 0x7feb352d;
+  let twice = (once ^ (once >> 15)) * 0x846ca68b;
+  return twice ^ (twice >> 16);
+}
+
+// A Markov chain's numbers, between 0 and 1. Philox gives the keys.
+fn roll(keys: vec2u, turn: u32, index: u32) -> f32 {
+  return (f32(scramble(scramble(keys.x + index) ^ scramble(keys.y + turn)) >> 9) + 0.5) * 0x1p-23;
+}
+
 // Number i of the eight that a block gives, uniform in ±1.
 fn coarseUniform(words: vec4u, i: u32) -> f32 {
   return (f32((words[i / 2] >> (16 * (i % 2))) & 0xffff) + 0.5) * 0x1p-15 - 1;

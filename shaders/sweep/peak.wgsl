@@ -1,7 +1,10 @@
 // The cell's law applied to one sample. Twin of peakOf() in src/models/law.ts.
 
-import package::common::buffers::batch;
+import constants::NUDGE;
+import package::common::buffers::{Problem, Weighting, batch, problemsOut, weightingsOut};
 import package::common::elementary::log1pOver;
+import package::common::energy::HUGE;
+import package::common::random::sampleOf;
 
 struct Peak {
   offset: f32,
@@ -27,4 +30,12 @@ fn peakOf(low: f32, high: f32) -> Peak {
     peak.logWeight = log(peak.bracket) / r;
   }
   return peak;
+}
+
+// Records a sample's weight function, and its problem for the approximations.
+fn pose(model: u32, low: f32, high: f32, best: u32) {
+  let peak = peakOf(low, high);
+  weightingsOut[model] = Weighting(batch.r, select(0, 1 / peak.bracket, peak.bracket > 0), 1, low, high, -HUGE);
+  let nudged = select(vec2f(batch.r, batch.t), vec2f(NUDGE), vec2f(batch.r, batch.t) == vec2f());
+  problemsOut[model] = Problem(nudged.x, nudged.y, peak.base, best, sampleOf(model), high, peak.bracket);
 }

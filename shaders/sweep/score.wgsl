@@ -1,7 +1,7 @@
 // One method's Err = Σ|η − estimate| / Σ|η| on each sample. Twin of src/methods/score.ts.
 
 import constants::{N, THREADS, OBSERVABLES, METHOD};
-import package::common::buffers::{DIVERGED, MISSING, UNCONVERGED, at, batch, columns, estimates, tallies, truths};
+import package::common::buffers::{DIVERGED, MISSING, STATUS, UNCONVERGED, at, batch, columns, estimates, tallies, truths};
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -10,7 +10,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let size = truths[at(N, model)];
-  let status = estimates[at(N, model)];
+  let status = estimates[at(STATUS, model)];
   var err = MISSING;
   if size > 0 && status != DIVERGED {
     var miss = 0.0;

@@ -4,6 +4,7 @@ import { description, version } from "../../package.json";
 import { InputError } from "../errors.ts";
 import { addDevices } from "./devices.ts";
 import { addDraw } from "./draw.ts";
+import { addFigure2 } from "./figure2.ts";
 import { addSample } from "./sample.ts";
 import { addSolve } from "./solve.ts";
 import { addSweep } from "./sweep.ts";
@@ -14,7 +15,7 @@ const program = new Command("alphafield")
   .version(version)
   .showSuggestionAfterError(false)
   .exitOverride();
-for (const add of [addSolve, addSample, addSweep, addDraw, addDevices]) add(program);
+for (const add of [addSolve, addSample, addSweep, addDraw, addFigure2, addDevices]) add(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

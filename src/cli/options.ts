@@ -5,7 +5,7 @@ import { InputError } from "../errors.ts";
 import { parseDocuments } from "../formats/documents.ts";
 import { parseNumber } from "../formats/numbers.ts";
 import { textOf } from "../formats/read.ts";
-import { APPROXIMATION_NAMES } from "../methods/approximations.ts";
+import { APPROXIMATION_NAMES } from "../methods/approximate/approximations.ts";
 import { OBSERVABLE_NAMES } from "../methods/score.ts";
 import { isPreset, type Preset, type SweepSpec } from "../sweeps/spec.ts";
 import { readWith } from "./files.ts";
@@ -20,6 +20,25 @@ export const withComputing = (command: Command): Command =>
   command
     .option("--backend <name>", "auto (the default), gpu or cpu")
     .option("--json", "print JSON instead of a table");
+
+export const withTuning = (command: Command): Command =>
+  command
+    .option(
+      "--steps <count>",
+      "steps or sweeps in a run (projection, bp: 500; gradient: 30; callen: 90; gibbs: 256)",
+      parseNumber,
+    )
+    .option(
+      "--restarts <count>",
+      "runs from random starts (projection: 16; gradient: 5 a step size; callen: 1)",
+      parseNumber,
+    )
+    .option("--step-sizes <list>", "of gradient (default 1,6,11)")
+    .option(
+      "--replicas <count>",
+      "temperatures in a chain of gibbs: 1, 2, 4, 8 or 16 (default: by the model)",
+      parseNumber,
+    );
 
 export const withEnsemble = (command: Command): Command =>
   withLevel(

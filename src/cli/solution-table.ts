@@ -14,7 +14,7 @@ export function* solutionTable(solution: AnySolution, maximized: boolean): Gener
   const verdict = exact ? "exact" : `approximate, ${converged ? "converged" : "not converged"}`;
 
   yield `method  ${method} (${verdict}), ${digits(seconds, 2)} s on the ${backend.toUpperCase()} (${device})`;
-  yield `law     α = ${digits(alpha, 15)}, β = ${beta}, offset ${show(offset)}`;
+  yield `law     α = ${digits(alpha, 15)}, β = ${beta}, offset ${show(offset)}${"floorEstimated" in solution ? " (estimated)" : ""}`;
   if (energy) {
     const variance = energy.variance === undefined ? "" : `, variance ${show(energy.variance)}`;
     yield `logZ    ${show(logZ)}`;
@@ -22,6 +22,9 @@ export function* solutionTable(solution: AnySolution, maximized: boolean): Gener
     if (maximized)
       yield `objective  max ${show(-energy.min)}, mean ${show(-energy.mean)}, min ${show(-energy.max)}`;
   }
+  if ("G" in solution) yield `G       ${show(solution.G!)}`;
+  if ("divergence" in solution)
+    yield `D       ${show(solution.divergence!)}, the α-divergence at ${solution.index ?? alpha}`;
   const { entropy, tsallisEntropy, degeneracy }: Extras = solution;
   if (entropy !== undefined) yield `entropy Shannon ${show(entropy)}, Tsallis ${show(tsallisEntropy!)}`;
   if (degeneracy !== undefined) yield `ground  ${degeneracy} ${degeneracy === 1 ? "state" : "states"}`;
@@ -40,7 +43,13 @@ function* listings(
   show: Show,
   fixed: Show,
 ): Generator<string[][]> {
-  const { labels, means, marginals, vartype } = solution;
+  const { labels, means, marginals, vartype, error } = solution;
+  const bars = error?.map((each) =>
+    [each]
+      .flat()
+      .map((bar) => digits(bar, 2))
+      .join(" "),
+  );
   const { escortMeans, escortMarginals, correlations, factorMarginals, states, density }: Extras = solution;
   const names = labels.map(labelText);
   const listed = (table: number[]) => table.map(fixed).join(" ");
@@ -49,12 +58,14 @@ function* listings(
     ? [
         [vartype ? "bit" : "spin", names],
         ["mean", means.map(fixed)],
+        ["±", bars],
         ["P(+1)", vartype ? undefined : marginals.map(([, up]) => fixed(up))],
         ["escort mean", escortMeans?.map(fixed)],
       ]
     : [
         ["variable", names],
         ["marginal", marginals.map(listed)],
+        ["±", bars],
         ["escort marginal", escortMarginals?.map(listed)],
       ];
   const present = columns.flatMap(([title, cells]) => (cells ? [[title, ...cells]] : []));

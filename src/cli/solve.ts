@@ -3,13 +3,12 @@ import { writeFile } from "node:fs/promises";
 import { InputError } from "../errors.ts";
 import { parseNumber } from "../formats/numbers.ts";
 import { toMar, toPr } from "../formats/uai-results.ts";
-import { isApproximation } from "../methods/approximations.ts";
-import { EXTRAS } from "../solve/extras.ts";
-import { METHODS, solveBatch, type BatchOptions } from "../solve/solve.ts";
+import { isApproximation } from "../methods/approximate/approximations.ts";
+import { METHODS, REPORTS, solveBatch, type BatchOptions } from "../solve/solve.ts";
 import { writeFigure } from "./figures.ts";
 import { checkFigurePath, checkWritable } from "./files.ts";
 import { loadModels, withModel, type ModelFlags } from "./models.ts";
-import { withComputing, withLevel } from "./options.ts";
+import { withComputing, withLevel, withTuning } from "./options.ts";
 import { solutionTable } from "./solution-table.ts";
 import { print, printable, watch } from "./terminal.ts";
 
@@ -29,8 +28,11 @@ export function addSolve(program: Command): void {
     .option("--q <axis>", "Tsallis's q = (1 + α)/2, in place of --alpha")
     .option("--beta <axis>", "inverse temperature (default 1)");
 
-  withComputing(withModel(withLevel(command)))
-    .option("--with <list>", `more to report: ${EXTRAS.join(", ")}`)
+  withComputing(withTuning(withModel(withLevel(command))))
+    .option("--index <number>", "the α′ of projection, for a model small enough to enumerate", parseNumber)
+    .option("--tolerance <number>", "gibbs and auto sample until no error bar is larger", parseNumber)
+    .option("--time-limit <seconds>", "or until about this long has passed (default 60)", parseNumber)
+    .option("--with <list>", `more to report: ${REPORTS.join(", ")}`)
     .option(
       "--states <count>",
       "report this many of the lowest states, and the number of ground states",
@@ -51,6 +53,8 @@ async function solveFile(path: string, { json, plot, mar, pr, ...flags }: Flags)
   if (pr) await checkWritable(pr, [path, flags.evidence, plot]);
   if (pr && isApproximation(options.method)) throw new InputError("--pr needs an exact method");
 
+  // An approximation has no Z.
+  if (pr && (options.method ?? "auto") === "auto") options.method = "exact";
   const models = readings.map(({ model }) => model);
   const places = readings.map(({ place }) => place);
   const solutions = await watch((hooks) => solveBatch(models, { ...options, ...hooks, places }));

@@ -40,6 +40,12 @@ export function sweepTable({ spec, cells, backend, device, seconds }: SweepResul
       of: (cell: CellResult) => String(cell[axis]),
     })),
     ...losses("", "invalid", (cell) => cell.invalid),
+    ...(cells.some(({ reference }) => reference !== "enumerate")
+      ? [{ group: "", name: "reference", of: (cell: CellResult) => cell.reference }]
+      : []),
+    ...(cells.some(({ noise }) => noise)
+      ? statisticColumns("its noise", (cell) => cell.noise, 2).slice(0, 1)
+      : []),
     ...spec.methods.flatMap((method) => [
       ...statisticColumns(`Err ${method}`, (cell) => cell.errors[method], 4),
       ...losses("", "diverged", (cell) => cell.diverged[method]),

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { parseNumber } from "../formats/numbers.ts";
 import { isPreset } from "../sweeps/spec.ts";
 import { sweep, type SweepOptions } from "../sweeps/sweep.ts";
 import { writeFigure } from "./figures.ts";
 import { checkFigurePath } from "./files.ts";
-import { readSpec, withComputing, withEnsemble } from "./options.ts";
+import { readSpec, withComputing, withEnsemble, withTuning } from "./options.ts";
 import { sweepTable } from "./sweep-table.ts";
 import { print, watch } from "./terminal.ts";
 
@@ -16,7 +17,12 @@ export function addSweep(program: Command): void {
   const command = program
     .command("sweep")
     .description("statistics over random models, and the errors of approximations on them");
-  withComputing(withEnsemble(command))
+  withComputing(withTuning(withEnsemble(command)))
+    .option(
+      "--reference <name>",
+      "the method behind the true means (default: enumerate up to 48 spins, then gibbs)",
+    )
+    .option("--reference-steps <count>", "its steps (gibbs: 4096)", parseNumber)
     .option("--plot <file>", "write the figure as SVG (a preset writes PRESET.svg by default)")
     .option("--no-plot", "write no figure")
     .action(async (argument: string | undefined, { json, plot, ...options }: Flags) => {

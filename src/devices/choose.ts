@@ -14,7 +14,7 @@ const GPU_START = 1;
 const GPU_ROUND_TRIP = 0.002;
 
 /** Enumerated states a second: a guess between a laptop's GPU and a large card. */
-const CARD_RATE = 3e11;
+export const CARD_RATE = 3e11;
 
 let opened: Promise<GpuDevice | undefined> = Promise.resolve(undefined);
 let warm = false;

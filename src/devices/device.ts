@@ -1,9 +1,8 @@
-import type { ApproximationName } from "../methods/approximations.ts";
+import type { Trial } from "../methods/approximate/approximations.ts";
+import type { Estimate } from "../methods/approximate/problem.ts";
 import type { Bins, Counts, PartSum, PartsWeighing } from "../methods/enumerate/factors.ts";
 import type { Block, BlockSum } from "../methods/enumerate/spins.ts";
 import type { Axes, Tiling } from "../methods/enumerate/tiling.ts";
-import type { Estimate } from "../methods/approximation.ts";
-import type { Problem } from "../methods/mean-field.ts";
 import type { Cell, Scores } from "../methods/score.ts";
 
 /**
@@ -15,14 +14,17 @@ export interface Device {
   name: string;
   /** The most spins in a block given to `sum`. */
   blockSpins: number;
-  /** The most spins in a cell given to `sample`. */
+  /** The most spins in an enumerated cell given to `sample`. */
   sampleSpins: number;
   /** The most states along each axis of a tiling. */
   axes: Axes<number>;
   sum(blocks: Iterable<Block>): AsyncIterable<BlockSum[]>;
   sumParts(tiling: Tiling, weighing: PartsWeighing, parts: Iterable<number>): AsyncIterable<PartSum[]>;
   countParts(tiling: Tiling, bins: Bins, parts: Iterable<number>): AsyncIterable<Counts>;
-  approximate(method: ApproximationName, problems: Iterable<Problem>): AsyncIterable<Estimate[]>;
+  /** Whether its memory is enough for a trial. */
+  holds(trial: Trial): boolean;
+  /** A batch is empty when there is only progress to report. */
+  approximate(trials: Iterable<Trial>): AsyncIterable<Estimate[]>;
   /** Each batch of scores is valid only until the next is requested. */
   sample(cell: Cell, samples: number): AsyncIterable<Scores>;
 }

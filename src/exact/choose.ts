@@ -1,6 +1,8 @@
 // Which exact method takes a model.
 
-import { speedUp } from "../devices/choose.ts";
+import { cores } from "#platform";
+import { CARD_RATE, speedUp } from "../devices/choose.ts";
+import { CORE_RATE } from "../devices/cpu/cpu.ts";
 import { InputError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
 import { countStates } from "../models/factor-model.ts";
@@ -57,4 +59,32 @@ export async function chooseSolver(job: Job, need: Need, method: ExactMethod): P
   throw new InputError(
     `the model has 2^${Number(bits.toFixed(1))} states, enumeration stops at 2^${limit}${eliminates ? `, and ${tooWide}` : ""}: ${cure}`,
   );
+}
+
+/** An exact answer is quick if a typical machine of this kind gives it within about this many seconds. */
+const QUICK_SECONDS = 60;
+
+const quickOnCpu = () => QUICK_SECONDS * CORE_RATE * cores();
+
+/** May open the GPU. */
+export async function isQuickToEnumerate(job: Job, model: Model): Promise<boolean> {
+  const states = countStates(model);
+  if (states <= quickOnCpu()) return true;
+  return states <= QUICK_SECONDS * CARD_RATE && states <= quickOnCpu() * (await speedUp(job.backend));
+}
+
+/** As `chooseSolver` for `auto`, but nothing if no exact method is quick. */
+export async function quickSolver(job: Job, need: Need): Promise<Solver | undefined> {
+  const { model, laws } = need;
+  if (countStates(model) <= quickOnCpu()) return chooseSolver(job, need, "auto");
+  const eliminator = Eliminator.within(
+    job,
+    model,
+    () => need.scopes("eliminate"),
+    laws,
+    laws.length * quickOnCpu(),
+  );
+  if (eliminator) eliminator.budget = quickOnCpu();
+  if (eliminator && eliminator.workload(laws[0]).cost <= WORTH_A_GPU) return eliminator;
+  return (await isQuickToEnumerate(job, model)) ? chooseSolver(job, need, "auto") : eliminator;
 }

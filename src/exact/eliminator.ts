@@ -66,7 +66,12 @@ export class Eliminator implements Solver {
   ): Eliminator | undefined {
     const passes = laws.reduce((sum, law) => sum + passesFor(law), 0);
     const products = ceiling / (passes * PRODUCT_COST);
-    const found = mayBeNarrow(model, products) && plan(asFactorModel(model), scopes(), products, passes);
+    // Planning takes time and memory of its own, and each variable and factor comes to at least a step.
+    const least = passes * STEP_COST * (model.cardinalities.length + model.factors.length);
+    const found =
+      least < ceiling &&
+      mayBeNarrow(model, products) &&
+      plan(asFactorModel(model), scopes(), products, passes);
     const eliminator = found ? new Eliminator(job, found, laws) : undefined;
     return eliminator && passes * eliminator.passCost < ceiling ? eliminator : undefined;
   }
@@ -157,7 +162,7 @@ export class Eliminator implements Solver {
     return states;
   }
 
-  private findEnds(): Promise<Ends> {
+  findEnds(): Promise<Ends> {
     const wishes = ([1, -1] as const).map((direction) => ({ direction, count: 1 }));
     return (this.ends ??= this.all("bestStates", wishes, this.plan.tree).then((found) => {
       if (found[0].states.length === 0) throw new NothingAllowed();

@@ -42,6 +42,9 @@ export const atanh = (x: number): number => {
   return atanhs[point] + d + d * d * d * (1 / 3 + d * d * (1 / 5));
 };
 
+/** Several times faster than Math's for an argument from −0.9 to 18. */
+export const log1p = (z: number): number => (z > -0.9 && z < 18 ? 2 * atanh(z / (2 + z)) : Math.log1p(z));
+
 /** Accurate for tiny and for huge arguments. */
 export function logCosh(x: number): number {
   const size = Math.abs(x);

@@ -83,6 +83,37 @@ export function fillStart(out: Float64Array, stream: Stream, run: number, width:
   }
 }
 
+/** Wellons's lowbias32, a bijection in which every bit affects every other. */
+function scramble(word: number): number {
+  word = Math.imul(word ^ (word >>> 16), 0x7feb352d);
+  word = Math.imul(word ^ (word >>> 15), 0x846ca68b);
+  return word ^ (word >>> 16);
+}
+
+/** A Markov chain needs a number at every step, and Philox would take most of its time. So Philox only keys these. */
+export class Dice {
+  private readonly ofIndex: number;
+  private readonly ofTurns: number;
+  private ofTurn = 0;
+
+  constructor(stream: Stream, block: number) {
+    loadBlock(stream, block);
+    this.ofIndex = words[0] | 0;
+    this.ofTurns = words[1] | 0;
+  }
+
+  /** Makes every index give a fresh number. */
+  turnTo(turn: number): this {
+    this.ofTurn = scramble((this.ofTurns + turn) | 0);
+    return this;
+  }
+
+  /** Between 0 and 1. It has 23 bits, so that float32 holds it exactly. */
+  roll(index: number): number {
+    return ((scramble(scramble((this.ofIndex + index) | 0) ^ this.ofTurn) >>> 9) + 0.5) / 2 ** 23;
+  }
+}
+
 /** The index at which the running sum of some weights passes a share of their total. */
 export function pick(weights: Float64Array, share: number): number {
   let [left, chosen] = [0, 0];

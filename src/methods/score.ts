@@ -1,88 +1,136 @@
 // What a sweep records about each random sample. Twin of shaders/sweep/observe.wgsl and score.wgsl.
 
-import { drawModel, type Ensemble } from "../models/ensemble.ts";
+import type { Ensemble } from "../models/ensemble.ts";
 import type { Law } from "../models/law.ts";
-import { approximationCost, approximations, type ApproximationName } from "./approximations.ts";
-import { spinLandscape, type Landscape } from "./enumerate/landscape.ts";
-import type { Aim } from "./enumerate/pass.ts";
-import type { SpinPass } from "./enumerate/spins.ts";
-import type { SpinTerrain } from "./enumerate/terrain.ts";
-import { meanEnergy } from "./exact.ts";
-import { approximate, problemOf } from "./approximation.ts";
+import { approximate, approximationCost, type Plan } from "./approximate/approximations.ts";
+import type { Problem } from "./approximate/problem.ts";
+import { FULL_SEARCH, QUICK_SEARCH, restsOnExtremes, type Effort } from "./approximate/search.ts";
 
-/** In the order of their codes on the GPU. A thermal observable needs the weights, not just the extremes. */
-export const observables = {
-  logZ: { thermal: true, of: (pass: SpinPass) => pass.landscape.peak.logWeight + pass.scalars().logTotal },
-  energy: {
-    thermal: true,
-    of: (pass: SpinPass) =>
-      meanEnergy(pass.landscape.law, pass.landscape.terrain.extremes, pass.scalars().drop),
+/** What a valid sample is known to be like. A number that the reference cannot give is NaN. */
+export interface Truth {
+  problem(): Problem;
+  means(): Float64Array;
+  logZ(): number;
+  energy(): number;
+  groundEnergy: number;
+  offset: number;
+  /** The sum of the means' error bars. */
+  uncertainty: number;
+}
+
+const sumOf = (means: Float64Array, term: (mean: number, i: number) => number) =>
+  means.reduce((sum, mean, i) => sum + term(mean, i), 0);
+
+/** The denominator of Err. */
+const sizeOf = (cell: Cell, means: Float64Array) =>
+  hasZeroMeans(cell) ? means.length : sumOf(means, Math.abs);
+
+/** In the order of their codes on the GPU, with what each needs beyond the extremes of the energy. */
+const columns = {
+  logZ: { needs: "weights", of: (truth) => truth.logZ() },
+  energy: { needs: "weights", of: (truth) => truth.energy() },
+  groundEnergy: { of: (truth) => truth.groundEnergy },
+  offset: { of: (truth) => truth.offset },
+  m: { needs: "means", of: (_, means) => sumOf(means, (mean) => mean) / means.length },
+  qEA: { needs: "means", of: (_, means) => sumOf(means, (mean) => mean * mean) / means.length },
+  noise: {
+    needs: "means",
+    of: (truth, means, cell) => (hasZeroMeans(cell) ? 0 : truth.uncertainty / sizeOf(cell, means)),
   },
-  groundEnergy: { thermal: false, of: (pass: SpinPass) => pass.landscape.terrain.extremes.min },
-  offset: { thermal: false, of: (pass: SpinPass) => pass.landscape.peak.offset },
-};
+} satisfies Record<string, Column>;
 
-export type ObservableName = keyof typeof observables;
+interface Column {
+  needs?: "weights" | "means";
+  of(truth: Truth, means: Float64Array, cell: Cell): number;
+}
 
-export const OBSERVABLE_NAMES = Object.keys(observables) as ObservableName[];
+export type ColumnName = keyof typeof columns;
+export type ObservableName = Exclude<ColumnName, "noise">;
+
+export const COLUMN_NAMES = Object.keys(columns) as ColumnName[];
+export const OBSERVABLE_NAMES = COLUMN_NAMES.filter((name) => name !== "noise");
 
 /** One point of a sweep's grid. */
 export interface Cell {
   ensemble: Ensemble;
   law: Law;
-  methods: ApproximationName[];
+  /** The method behind the true means, if not enumeration. */
+  reference: Plan | undefined;
+  /** The methods to score. */
+  plans: Plan[];
   observables: ObservableName[];
 }
+
+/** The observables, and the noise of a reference that is sampled. */
+export const columnsOf = ({ observables, reference }: Cell): ColumnName[] =>
+  reference?.method === "gibbs" ? [...observables, "noise"] : observables;
+
+export const isKnown = ({ reference }: Pick<Cell, "reference">, name: ColumnName): boolean =>
+  !reference || (name !== "logZ" && (name !== "energy" || reference.method === "gibbs"));
 
 /** Consecutive samples of a cell. */
 export interface Scores {
   count: number;
-  /** One column for each observable, then one of Err for each method. NaN marks a sample with no value. */
+  /** The cell's columns, then one of Err for each method. NaN marks a sample with no value. */
   columns: (Float32Array | Float64Array)[];
   invalid: number;
   /** For each method. */
   unconverged: number[];
 }
 
-export const needsWeights = (cell: Cell): boolean =>
-  cell.methods.length > 0 || cell.observables.some((name) => observables[name].thermal);
+const needOf = (name: ColumnName) => (columns[name] as Column).needs;
 
-export const aimOf = (cell: Cell): Aim | undefined => (needsWeights(cell) ? {} : undefined);
+export const needsMeans = (cell: Cell): boolean =>
+  cell.plans.length > 0 || (needsTruth(cell) && columnsOf(cell).some((name) => needOf(name) === "means"));
+
+/** Whether the extremes of the energy are not enough. */
+export const needsTruth = (cell: Cell): boolean =>
+  cell.plans.length > 0 || cell.observables.some((name) => needOf(name) && isKnown(cell, name));
 
 /** Without fields the true means are zero, and Err gives way to the mean absolute error. */
 export const hasZeroMeans = ({ ensemble, law }: Cell): boolean => ensemble.fieldSd === 0 || law.beta === 0;
 
-/** The cost of one sample, in enumerated states that take as long. */
-export function sampleCost({ ensemble: { n }, methods }: Cell): number {
-  const setUp = 4000;
-  return methods.reduce((cost, name) => cost + approximationCost(name, n), 2 ** n + setUp);
-}
+export const restsOnSearch = ({ reference, law, observables }: Cell): boolean =>
+  reference !== undefined && (restsOnExtremes(law, 0) || observables.includes("groundEnergy"));
 
-export const drawLandscape = ({ ensemble, law }: Cell, sample: number): Landscape<SpinTerrain> =>
-  spinLandscape(drawModel(ensemble, sample), law);
+export const searchEffort = (cell: Cell): Effort => (restsOnSearch(cell) ? FULL_SEARCH : QUICK_SEARCH);
+
+/** The cost of one sample, in enumerated states that take as long. */
+export function sampleCost(cell: Cell): number {
+  const { ensemble, reference, plans } = cell;
+  const { n } = ensemble;
+  const setUp = 4000;
+  const { runs, steps } = searchEffort(cell);
+  const ofTruth = reference
+    ? 10 * n * n + runs * steps * n * (10 + n / 16) + (needsTruth(cell) ? approximationCost(reference, n) : 0)
+    : 2 ** n;
+  return plans.reduce((cost, plan) => cost + approximationCost(plan, n), ofTruth + setUp);
+}
 
 export function emptyScores(cell: Cell, count: number): Scores {
-  const columns = [...cell.observables, ...cell.methods].map(() => new Float64Array(count).fill(NaN));
-  return { count, columns, invalid: 0, unconverged: cell.methods.map(() => 0) };
+  const all = [...columnsOf(cell), ...cell.plans].map(() => new Float64Array(count).fill(NaN));
+  return { count, columns: all, invalid: 0, unconverged: cell.plans.map(() => 0) };
 }
 
-/** Runs the cell's methods on an enumerated sample, and fills in its row. */
-export function score(cell: Cell, sample: number, pass: SpinPass, scores: Scores, row: number): void {
-  if (!pass.landscape.isValid) {
+const NO_MEANS = new Float64Array(0);
+
+/** Runs the cell's methods on a sample, and fills in its row. */
+export function score(cell: Cell, truth: Truth | undefined, scores: Scores, row: number): void {
+  if (!truth) {
     scores.invalid++;
     return;
   }
-  cell.observables.forEach((name, k) => (scores.columns[k][row] = observables[name].of(pass)));
-  if (cell.methods.length === 0) return;
+  const means = needsMeans(cell) ? truth.means() : NO_MEANS;
+  if (hasZeroMeans(cell)) means.fill(0);
+  const names = columnsOf(cell);
+  names.forEach((name, k) => (scores.columns[k][row] = columns[name].of(truth, means, cell)));
+  if (cell.plans.length === 0) return;
 
-  const problem = problemOf(pass.landscape, cell.ensemble.seed, sample);
-  const truth = hasZeroMeans(cell) ? pass.means().fill(0) : pass.means();
-  const size = hasZeroMeans(cell) ? truth.length : truth.reduce((sum, mean) => sum + Math.abs(mean), 0);
-  cell.methods.forEach((name, k) => {
-    const { means, status } = approximate(approximations[name], problem);
+  const [problem, size] = [truth.problem(), sizeOf(cell, means)];
+  cell.plans.forEach((plan, k) => {
+    const { values, status } = approximate({ plan, problem });
     if (status === "diverged" || size === 0) return;
     if (status === "unconverged") scores.unconverged[k]++;
-    const miss = truth.reduce((sum, mean, i) => sum + Math.abs(mean - means[i]), 0);
-    scores.columns[cell.observables.length + k][row] = miss / size;
+    scores.columns[names.length + k][row] = sumOf(means, (mean, i) => Math.abs(mean - values[i])) / size;
   });
 }

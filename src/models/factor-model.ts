@@ -77,6 +77,13 @@ export function stateEnergy(
   return energy;
 }
 
+/** The same for any order of one scope among `n` variables. Most are pairs, and a number is a far quicker key than text. */
+export function scopeKey(scope: Numbers, n: number): string | number {
+  const [i, j = i] = scope;
+  if (scope.length === 1 || scope.length === 2) return Math.min(i, j) * n + Math.max(i, j);
+  return scope.toSorted((a, b) => a - b).join();
+}
+
 export function unionOf(scopes: readonly Numbers[]): number[] {
   const union: number[] = [];
   for (const scope of scopes) for (const i of scope) if (!union.includes(i)) union.push(i);

@@ -2,7 +2,7 @@
 
 import { walsh } from "../math/walsh.ts";
 import { zeros } from "../math/zeros.ts";
-import { isAllowed, type Factor, type FactorModel } from "./factor-model.ts";
+import { isAllowed, mapEntries, type Factor, type FactorModel } from "./factor-model.ts";
 import { addCoupling, emptyModel, listCouplings, type SpinModel } from "./spin-model.ts";
 
 /** Tables, plus fields and couplings on those variables that have two states, read as −1 and +1. */
@@ -33,6 +33,13 @@ export const spinsAsFactors = (model: SpinModel): FactorModel =>
     couplings: listCouplings(model),
   });
 
+export const negated = ({ cardinalities, constant, factors, fields, couplings }: Model): Model => ({
+  ...mapEntries({ cardinalities, constant, factors }, () => (energy) => -energy),
+  constant: -constant,
+  fields: fields.map((h) => -h),
+  couplings: couplings.map(([i, j, J]) => [i, j, -J]),
+});
+
 /** The coefficient of each product of spins in a table over spins. */
 const coefficientsOf = (table: Float64Array): Float64Array => walsh(table.map((each) => each / table.length));
 
@@ -53,19 +60,31 @@ export function isPairwise({ cardinalities, factors }: Model): boolean {
   );
 }
 
-/** For a model that `isPairwise`. */
-export function asSpinModel({ constant, factors, fields, couplings }: Model): SpinModel {
-  const model = emptyModel(fields.length);
-  model.constant = constant;
-  model.fields.set(fields);
-  for (const [i, j, J] of couplings) addCoupling(model, i, j, J);
-  for (const { scope, table } of factors) {
+/** Passes on each coupling of a model that `isPairwise`, and returns its other terms. */
+export function eachTerm(
+  model: Model,
+  couple: (i: number, j: number, J: number) => void,
+): Pick<SpinModel, "constant" | "fields"> {
+  let { constant } = model;
+  const fields = zeros(model.fields.length);
+  fields.set(model.fields);
+  for (const term of model.couplings) if (term[2] !== 0) couple(term[0], term[1], term[2]);
+  for (const { scope, table } of model.factors) {
     coefficientsOf(table).forEach((term, at) => {
       const spins = spinsIn(scope, at);
-      if (spins.length === 0) model.constant += term;
-      if (spins.length === 1) model.fields[spins[0]] += term;
-      if (spins.length === 2) addCoupling(model, spins[0], spins[1], term);
+      if (spins.length === 0) constant += term;
+      if (spins.length === 1) fields[spins[0]] += term;
+      if (spins.length === 2 && term !== 0) couple(spins[0], spins[1], term);
     });
   }
-  return model;
+  return { constant, fields };
+}
+
+/** For a model that `isPairwise`. */
+export function asSpinModel(model: Model): SpinModel {
+  const spins = emptyModel(model.fields.length);
+  return Object.assign(
+    spins,
+    eachTerm(model, (i, j, J) => addCoupling(spins, i, j, J)),
+  );
 }

@@ -21,8 +21,8 @@ export class Reduction {
   readonly model: Model;
   /** For each of the whole model's variables, its one state or FREE. */
   private readonly held: number[];
-  /** For each free variable, its index in `model`. */
-  private readonly index: number[];
+  /** For each of them, its index in `model`, or −1 if it is held. */
+  readonly index: readonly number[];
 
   constructor(
     readonly whole: Model,

@@ -1,143 +1,170 @@
-import { mapEach } from "../devices/batching.ts";
-import { approximationLimit } from "../devices/gpu/limits.ts";
-import { InputError, at } from "../errors.ts";
-import { checkLandscape } from "../exact/solver.ts";
+import { Case } from "../approximate/case.ts";
+import { approximateWithCheck } from "../approximate/checked.ts";
+import { estimate } from "../approximate/estimate.ts";
+import { largestError, sampleUntil, type Goal } from "../approximate/sampling.ts";
+import { Survey } from "../approximate/survey.ts";
+import { InputError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
-import { enumerateSpins } from "../jobs/passes.ts";
-import { problemOf, type Estimate } from "../methods/approximation.ts";
-import { approximationCost, type ApproximationName } from "../methods/approximations.ts";
-import { Landscape } from "../methods/enumerate/landscape.ts";
-import { PROOF_SHARE, SpinPass, spinMarginals } from "../methods/enumerate/spins.ts";
-import { SpinTerrain, signOf, type Sign } from "../methods/enumerate/terrain.ts";
-import { asSpinModel, isPairwise, type Model } from "../models/model.ts";
-import { MAX_SPINS } from "../models/spin-model.ts";
-import { describe, type AnySolution } from "./solution.ts";
-import { exactExtremes, resolveFloors, type Subject } from "./subject.ts";
+import type { Tuning } from "../methods/approximate/approximation.ts";
+import { isMeanField, type ApproximationName } from "../methods/approximate/approximations.ts";
+import { hasSpins } from "../models/graph.ts";
+import { describeEstimate, errorScale } from "./estimate.ts";
+import { addDivergences } from "./misfit.ts";
+import type { AnyApproximateSolution } from "./solution.ts";
+import { about, resolveFloors, type Subject } from "./subject.ts";
 
-/** Proving the extremes of this many spins takes under a second. Larger models rely on the search. */
-const MAX_PROVEN_SPINS = 30;
-
-/** A batch is held in memory, with its couplings as dense matrices. */
-const MAX_COUPLINGS = 2 ** 27;
-
-const sizeOf = ({ terrain }: Landscape<SpinTerrain>) => terrain.model.n;
-
-/** Whether the offset, or the model's validity, rests on an extreme of the energy. */
-const restsOnExtremes = ({ law, isValid }: Landscape) => law.floor !== undefined || law.r < 0 || !isValid;
-
-function checkSpins(model: Model, method: ApproximationName): void {
-  const n = model.cardinalities.length;
-  if (!isPairwise(model))
-    throw new InputError(
-      `${method} takes pairwise models of spins or bits with no forbidden states: choose the method exact`,
-    );
-  if (n > MAX_SPINS)
-    throw new InputError(`the model has ${n} spins, but the limit for ${method} is ${MAX_SPINS}`);
+export interface ApproximateRequest {
+  /** `auto` chooses one, and checks it. */
+  method: ApproximationName | "auto";
+  seed: number;
+  tuning: Tuning;
+  tolerance: number | undefined;
+  timeLimit: number | undefined;
+  /** Whether the divergence is wanted at any cost. */
+  divergence: boolean;
 }
 
-export const isApproximable = (model: Model): boolean =>
-  model.cardinalities.length <= MAX_SPINS && isPairwise(model);
+/** Each law of a batch holds its own copy of the terms. */
+const MAX_TERMS = 2 ** 28;
 
-const isSearched = (model: Model) => model.cardinalities.length > MAX_PROVEN_SPINS && isApproximable(model);
+const DEFAULT_SECONDS = 60;
+
+/** Unless told otherwise, `auto` samples to this tolerance, in runs of up to about ten seconds on two cores. */
+const AUTO_TOLERANCE = 0.01;
+const AUTO_COST = 2 ** 33;
+
+interface Point {
+  subject: Subject;
+  each: Case;
+  /** Whether its floor rests on a search. */
+  floorEstimated: boolean;
+}
+
+async function pointsOf(
+  job: Job,
+  subjects: Subject[],
+  { method, seed }: ApproximateRequest,
+): Promise<Point[]> {
+  const surveyed: { subject: Subject; survey: Survey; floored: boolean; guessed: boolean }[] = [];
+  let terms = 0;
+  for (const subject of subjects) {
+    // Resolving a floor under evidence can turn it into an offset.
+    const floored = subject.laws.some(({ floor }) => floor !== undefined);
+    let guessed = false;
+    await resolveFloors(subject, async (model, law) => {
+      const survey = new Survey(job, model, [law], false);
+      await survey.search();
+      await Survey.proveTogether(job, [survey]);
+      guessed ||= !survey.proven;
+      return survey.ends.extremes;
+    });
+    const survey = new Survey(
+      job,
+      subject.reduction.model,
+      subject.laws,
+      method === "gibbs" || method === "auto",
+    );
+    const { graph } = survey;
+    if (
+      (terms += subject.laws.length * (hasSpins(graph) ? graph.couplings : graph.tables).length) > MAX_TERMS
+    )
+      throw new InputError(
+        `a batch's approximations may hold at most ${MAX_TERMS} terms, over all its laws: split it`,
+      );
+    await about(subject, () => {
+      if (method === "cumulant" && !hasSpins(graph))
+        throw new InputError(
+          "cumulant takes pairwise models of spins or bits with no forbidden states: choose bp or gibbs",
+        );
+      return survey.search();
+    });
+    surveyed.push({ subject, survey, floored, guessed });
+  }
+  await Survey.proveTogether(
+    job,
+    surveyed.map(({ survey }) => survey),
+  );
+  return surveyed.flatMap(({ subject, survey, floored, guessed }) =>
+    subject.laws.map((law) => ({
+      subject,
+      each: new Case(survey, law, seed, subject.place),
+      floorEstimated: floored && (guessed || (law.floor !== undefined && !survey.proven)),
+    })),
+  );
+}
 
 export async function solveApproximately(
   job: Job,
   subjects: Subject[],
-  method: ApproximationName,
-  seed: number,
-): Promise<AnySolution[]> {
-  for (const { place, reduction } of subjects) at(place, () => checkSpins(reduction.model, method));
-  if (
-    subjects.reduce((sum, { reduction, laws }) => sum + laws.length * reduction.model.fields.length ** 2, 0) >
-    MAX_COUPLINGS
-  )
-    throw new InputError(`the squares of a batch's sizes may add up to at most ${MAX_COUPLINGS}: split it`);
+  request: ApproximateRequest,
+): Promise<AnyApproximateSolution[]> {
+  const { method, tuning, tolerance, timeLimit } = request;
+  const points = await pointsOf(job, subjects, request);
+  const cases = points.map(({ each }) => each);
+  const scales = new Map(points.map(({ subject, each }) => [each, errorScale(subject, each.problem.graph)]));
+  const told = tolerance !== undefined || timeLimit !== undefined;
+  const aim = tolerance ?? (told ? Number.MIN_VALUE : method === "auto" ? AUTO_TOLERANCE : Infinity);
+  const goal: Goal = {
+    tolerance: (each) => aim / scales.get(each)!,
+    seconds: told ? (timeLimit ?? DEFAULT_SECONDS) : Infinity,
+    cost: told ? Infinity : AUTO_COST,
+  };
 
-  const points: {
-    subject: Subject;
-    landscape: Landscape<SpinTerrain>;
-    searched: boolean;
-    floored: boolean;
-  }[] = [];
-  for (const subject of subjects) {
-    let searched = isSearched(subject.reduction.model);
-    // Resolving a floor under evidence can turn it into an offset.
-    const floored = subject.laws.some(({ floor }) => floor !== undefined);
-    await resolveFloors(subject, async (model, law) => {
-      if (!isSearched(model)) return exactExtremes(job)(model, law);
-      searched = true;
-      return new SpinTerrain(asSpinModel(model), 1).extremes;
-    });
-    const model = asSpinModel(subject.reduction.model);
-    const terrains: Partial<Record<Sign, SpinTerrain>> = {};
-    for (const law of subject.laws) {
-      const sign = signOf(law.beta);
-      points.push({
-        subject,
-        searched,
-        floored,
-        landscape: new Landscape((terrains[sign] ??= new SpinTerrain(model, sign)), law),
-      });
-    }
-  }
-
-  const landscapes = points.map(({ landscape }) => landscape);
-  const toProve = landscapes.filter((each) => restsOnExtremes(each) && sizeOf(each) <= MAX_PROVEN_SPINS);
-  const states = toProve.reduce((sum, { terrain }) => sum + terrain.states, 0);
-  await job.start({
-    cost: landscapes.reduce(
-      (sum, each) => sum + approximationCost(method, sizeOf(each)),
-      states * PROOF_SHARE,
-    ),
-    beyondGpu: landscapes.map(approximationLimit).find(Boolean),
-  });
-  job.extend(states * (1 - PROOF_SHARE));
-  await enumerateSpins(
-    job,
-    toProve.map((each) => new SpinPass(each, undefined)),
-  );
-  for (const { subject, landscape } of points) at(subject.place, () => checkLandscape(landscape));
-
-  // Models of one size go together, so that a device can batch them.
-  const order = landscapes
-    .map((_, k) => k)
-    .toSorted(
-      (a, b) => sizeOf(landscapes[a]) - sizeOf(landscapes[b]) || landscapes[a].law.r - landscapes[b].law.r,
+  if (method === "auto") await approximateWithCheck(job, cases, goal, told);
+  else if (method === "gibbs")
+    await sampleUntil(
+      job,
+      cases.map((each) => ({ each, trial: each.trial(method, tuning) })),
+      tuning,
+      goal,
     );
-  const estimates = Array.from<Estimate>({ length: order.length });
-  let next = 0;
-  for await (const batch of job.device.approximate(
-    method,
-    mapEach(order, (k) => problemOf(landscapes[k], seed, 0)),
-  )) {
-    for (const estimate of batch) estimates[order[next++]] = estimate;
-    job.advance(batch.length * approximationCost(method, batch[0].means.length));
+  else {
+    const found = await estimate(
+      job,
+      cases.map((each) => each.trial(method, tuning)),
+    );
+    cases.forEach((each, k) => (each.verdict = { ...found[k], method, device: job.device }));
   }
 
-  return points.map(({ subject, landscape, searched, floored }, k) => {
-    const { means, status } = estimates[k];
-    const { law, peak } = landscape;
-    const remarks: string[] = [];
-    if (searched && (floored || restsOnExtremes(landscape))) {
-      const claim = floored ? "the floor" : "that every bracket is positive";
-      remarks.push(
-        `${claim} is estimated by a search, since the model has more than ${MAX_PROVEN_SPINS} spins`,
+  const solutions = points.map(({ subject, each, floorEstimated }) => {
+    const { verdict, problem, setting } = each;
+    const remarks = remarksOn(each, floorEstimated);
+    if (method === "auto")
+      remarks.unshift(
+        "no exact method is quick, so this is an approximation with error bars; the method exact would insist",
       );
-    }
-    if (status === "diverged")
-      remarks.push(
-        `${method} diverged: it ended where the weight is zero, so the means are those of the best state found`,
-      );
-    return {
-      method,
-      exact: false,
-      ...describe(job, subject, {
-        law,
-        offset: peak.offset,
-        marginals: spinMarginals(means),
-        remarks,
-      }),
-      converged: status === "converged",
-    };
+    if (tolerance !== undefined && largestError(verdict) > goal.tolerance(each))
+      remarks.push(`the error bars are not within the tolerance ${tolerance}: raise the time limit`);
+    const solution = describeEstimate(job, subject, {
+      ...setting,
+      offset: setting.peak.offset,
+      problem,
+      verdict,
+      remarks,
+    });
+    return floorEstimated ? Object.assign(solution, { floorEstimated }) : solution;
   });
+  if (isMeanField(method)) await addDivergences(job, points, solutions, request.divergence);
+  return solutions;
+}
+
+function remarksOn(each: Case, floorEstimated: boolean): string[] {
+  const { survey, law, verdict, problem } = each;
+  const remarks: string[] = [];
+  if (floorEstimated || (law.r < 0 && !survey.proven)) {
+    const claim = floorEstimated ? "the floor" : "that every bracket is positive";
+    remarks.push(
+      `${claim} is estimated by a search, since the model is too large for its extremes to be proven`,
+    );
+  }
+  if (verdict.method === "gibbs" && verdict.status === "unconverged") {
+    const split = each.isCutOff || (!hasSpins(problem.graph) && problem.graph.forbids);
+    const cause = split
+      ? ", perhaps because the states with weight fall into pieces that they cannot cross between"
+      : "";
+    remarks.push(
+      `the result cannot be trusted: the sampler's chains disagree${cause}. The error spans their answers, and the truth may lie outside it`,
+    );
+  }
+  return remarks;
 }

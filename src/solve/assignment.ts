@@ -1,7 +1,7 @@
 // A subject with the exact method that is to solve it.
 
 import { cpuLabel } from "../devices/cpu/cpu.ts";
-import { chooseSolver, type ExactMethod } from "../exact/choose.ts";
+import { chooseSolver, quickSolver, type ExactMethod } from "../exact/choose.ts";
 import type { Solver } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
 import { inquiryOf, type Extra, type Inquiry } from "./extras.ts";
@@ -32,6 +32,21 @@ export async function assign(
     method,
   );
   return { subject, solver, inquiry: inquiryFor(solver.method) };
+}
+
+/** For the marginals alone, and only if they are quick to find. */
+export async function assignIfQuick(
+  job: Job,
+  subject: Subject,
+  cure: string,
+): Promise<Assignment | undefined> {
+  const solver = await quickSolver(job, {
+    model: subject.reduction.model,
+    laws: subject.laws,
+    scopes: () => [],
+    cure,
+  });
+  return solver && { subject, solver, inquiry: inquiryOf(subject, [], solver.method) };
 }
 
 /** Starts the job on the device that suits the enumerations among the work. With `cure`, one of over a day is refused. */

@@ -1,18 +1,17 @@
 import { inOrder } from "../devices/batching.ts";
 import { InputError } from "../errors.ts";
-import type { ExactMethod } from "../exact/choose.ts";
+import { isQuickToEnumerate, type ExactMethod } from "../exact/choose.ts";
 import { densityOfStates } from "../exact/density.ts";
 import { SpinEnumerator } from "../exact/enumerator.ts";
 import type { Answer } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
-import { APPROXIMATION_NAMES } from "../methods/approximations.ts";
 import { TOLERANCE } from "../methods/eliminate/contour.ts";
 import { meanEnergy, type LowestStates } from "../methods/exact.ts";
 import { countStates } from "../models/factor-model.ts";
 import type { Law } from "../models/law.ts";
 import { asFactorModel, type Model } from "../models/model.ts";
-import { isApproximable } from "./approximate.ts";
-import { GO_AHEAD, assign, deviceOf, start, type Assignment } from "./assignment.ts";
+import { GO_AHEAD, assign, assignIfQuick, deviceOf, start, type Assignment } from "./assignment.ts";
+import { errorsOf } from "./estimate.ts";
 import { reportExtras, reportStates, type Extra } from "./extras.ts";
 import { describe, type AnySolution, type Extras } from "./solution.ts";
 import { about, exactExtremes, resolveFloors, type Subject } from "./subject.ts";
@@ -30,16 +29,22 @@ export interface Request {
   states: number | undefined;
 }
 
-const APPROXIMATE = `choose an approximate method (${APPROXIMATION_NAMES.join(", ")})`;
-
-function cureFor(model: Model, counting: boolean): string {
-  if (counting) return "leave out the density of states, which needs enumeration";
-  return isApproximable(model)
-    ? APPROXIMATE
-    : "make the model smaller or sparser, or hold some variables with evidence";
+function cureFor({ extras, states }: Request): string {
+  if (extras.includes("density")) return "leave out the density of states, which needs enumeration";
+  const first = extras.length > 0 || states ? "ask for the marginals alone, and " : "";
+  return `${first}choose the method auto for an approximate answer with error bars`;
 }
 
-export async function solveExactly(job: Job, subjects: Subject[], request: Request): Promise<AnySolution[]> {
+/** Whether an approximation could stand in. */
+const mayDecline = ({ method, extras, states }: Request) =>
+  method === "auto" && extras.length === 0 && !states;
+
+/** One solution for each law of each subject. `auto` leaves a gap where none is quick to find. */
+export async function solveExactly(
+  job: Job,
+  subjects: Subject[],
+  request: Request,
+): Promise<(AnySolution | undefined)[]> {
   const { method, extras } = request;
   const counting = extras.includes("density");
   if (counting && method === "eliminate")
@@ -47,15 +52,19 @@ export async function solveExactly(job: Job, subjects: Subject[], request: Reque
       "the density of states comes from enumeration alone: leave it out, or choose another method",
     );
 
-  const assignments: Assignment[] = [];
-  let cure = "";
+  const cure = cureFor(request);
+  const offers: (Assignment | undefined)[] = [];
   for (const subject of subjects) {
-    await resolveFloors(subject, exactExtremes(job));
-    cure = cureFor(subject.reduction.model, counting);
-    assignments.push(
-      await about(subject, () => assign(job, subject, extras, counting ? "enumerate" : method, cure)),
+    const offer = await about(subject, () =>
+      mayDecline(request)
+        ? assignIfQuick(job, subject, cure)
+        : assign(job, subject, extras, counting ? "enumerate" : method, cure),
     );
+    if (offer) await resolveFloors(subject, exactExtremes(job));
+    offers.push(offer);
   }
+  const assignments = offers.filter((offer) => offer !== undefined);
+  if (assignments.length === 0) return subjects.flatMap(({ laws }) => laws.map(() => undefined));
   await start(job, assignments, method === "enumerate" ? undefined : `${GO_AHEAD}, or ${cure}`);
   await SpinEnumerator.runTogether(
     job,
@@ -64,20 +73,25 @@ export async function solveExactly(job: Job, subjects: Subject[], request: Reque
     ),
   );
 
-  const solutions: AnySolution[] = [];
-  for (const each of assignments)
-    for (const solution of await about(each.subject, () => solveEachLaw(job, each, request)))
-      solutions.push(solution);
+  const solutions: (AnySolution | undefined)[] = [];
+  for (const [k, offer] of offers.entries()) {
+    const found = offer && (await about(subjects[k], () => solveEachLaw(job, offer, request)));
+    subjects[k].laws.forEach((_, at) => solutions.push(found?.[at]));
+  }
   return solutions;
 }
 
-async function solveEachLaw(job: Job, assignment: Assignment, request: Request): Promise<AnySolution[]> {
+async function solveEachLaw(
+  job: Job,
+  assignment: Assignment,
+  request: Request,
+): Promise<(AnySolution | undefined)[]> {
   const { subject, solver, inquiry } = assignment;
   const { model } = subject.reduction;
   // Neither depends on the law.
   let lowest: LowestStates | undefined;
   let density: Extras["density"];
-  const solutions: AnySolution[] = [];
+  const solutions: (AnySolution | undefined)[] = [];
   for await (const answer of inOrder(subject.laws, solver.concurrency, (law) =>
     solver.answer(law, inquiry),
   )) {
@@ -115,7 +129,8 @@ async function enumerateInstead(
   subject: Subject,
   request: Request,
   failure: Answer,
-): Promise<AnySolution> {
+): Promise<AnySolution | undefined> {
+  if (mayDecline(request) && !(await isQuickToEnumerate(job, subject.reduction.model))) return undefined;
   const accept = failure.error < Infinity ? "choose the method eliminate to accept that, or " : "";
   const cure = `${unconverged(failure)}; ${accept}raise the offset or the floor`;
   if (request.method === "eliminate") throw new InputError(`${cure}, or choose the method enumerate`);
@@ -162,5 +177,13 @@ function report(
   const sums = { logZ: peak.logWeight + plain.logTotal, energy };
   return exact
     ? Object.assign({ method, exact }, common, sums, extras)
-    : { method: "eliminate", exact, ...common, ...sums, ...extras, converged: false };
+    : {
+        method: "eliminate",
+        exact,
+        ...common,
+        ...sums,
+        ...extras,
+        converged: false,
+        error: errorsOf(subject, () => (subject.vartype === "spin" ? 2 : 1) * Math.min(error, 1)),
+      };
 }

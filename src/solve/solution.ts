@@ -1,6 +1,6 @@
 import type { Label } from "../formats/model-file.ts";
 import type { Job, Provenance } from "../jobs/job.ts";
-import type { ApproximationName } from "../methods/approximations.ts";
+import type { ApproximationName } from "../methods/approximate/approximations.ts";
 import type { DensityEntry } from "../methods/enumerate/binning.ts";
 import type { Law } from "../models/law.ts";
 import { valueOf, type Subject } from "./subject.ts";
@@ -51,25 +51,39 @@ interface Sums<Means> extends Common<Means>, Extras {
   energy: { min: number; max: number; mean: number; variance?: number };
 }
 
+type Errors<Means> = Means extends number[] ? number[] : number[][];
+
 export interface ExactSolution<Means = number[]> extends Sums<Means> {
   method: "enumerate" | "eliminate";
   exact: true;
   converged?: undefined;
+  error?: undefined;
 }
 
-/** An elimination whose quadrature did not converge. A remark gives its estimated error. */
+/** An elimination whose quadrature did not converge. */
 export interface UnconvergedSolution<Means = number[]> extends Sums<Means> {
   method: "eliminate";
   exact: false;
   converged: false;
+  /** Estimated, for each of the means or else of the marginals. */
+  error: Errors<Means>;
 }
 
 export interface ApproximateSolution<Means = number[]>
   extends Common<Means>, Partial<Record<keyof Extras, undefined>> {
   method: ApproximationName;
   exact: false;
-  /** Whether the method reached its own fixed point, which need not be near the true means. */
+  /** Whether the method reached its own fixed point, which need not be near the truth. For `gibbs`, whether its chains agree. */
   converged: boolean;
+  /** From `gibbs` and `auto`: 95% half-widths of the means, or else of the marginals. */
+  error?: Errors<Means>;
+  /** From the mean-field methods: the paper's objective, and the α-divergence from the model if Z is known. */
+  G?: number;
+  divergence?: number;
+  /** The α′ of both, if it was chosen. */
+  index?: number;
+  /** Present when the offset comes from the best energy that a search found. */
+  floorEstimated?: true;
   logZ?: undefined;
   energy?: undefined;
 }
@@ -80,6 +94,8 @@ export type Solution<Means = number[]> =
   | ApproximateSolution<Means>;
 
 export type AnySolution = Solution<number[] | undefined>;
+
+export type AnyApproximateSolution = ApproximateSolution<number[] | undefined>;
 
 export const meansOf = ({ vartype }: Subject, marginals: number[][]): number[] | undefined =>
   vartype && marginals.map(([down, up]) => valueOf(vartype, 0) * down + up);

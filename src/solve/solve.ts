@@ -10,34 +10,55 @@ import {
   must,
   names,
   oneOf,
+  positive,
   real,
   record,
   validate,
   whole,
   type Axis,
 } from "../formats/validate.ts";
+import { checkTuning, checkUse, tuningKeys } from "../formats/tuning.ts";
 import { Job, type JobOptions } from "../jobs/job.ts";
-import { APPROXIMATION_NAMES, isApproximation, type ApproximationName } from "../methods/approximations.ts";
+import type { Tuning } from "../methods/approximate/approximation.ts";
+import {
+  APPROXIMATION_NAMES,
+  isApproximation,
+  isMeanField,
+  type ApproximationName,
+} from "../methods/approximate/approximations.ts";
 import { override, type LawSettings } from "../models/law.ts";
 import { solveApproximately } from "./approximate.ts";
 import { solveExactly } from "./exact.ts";
 import { EXTRAS, type Extra } from "./extras.ts";
+import { isTabulable, project } from "./project.ts";
 import type { AnySolution, Solution } from "./solution.ts";
 import { checkOutput, subjectOf } from "./subject.ts";
 
 export const METHODS = [...EXACT_METHODS, ...APPROXIMATION_NAMES];
 
+export const REPORTS = [...EXTRAS, "divergence" as const];
+
 export type Method = ExactMethod | ApproximationName;
 
 /** The law's settings and the evidence override the model's. */
-export interface SolveOptions extends LawSettings, JobOptions {
-  /** `auto` (the default) and `exact` take the cheaper exact method, but refuse a job of over a day. `enumerate` goes ahead. */
+export interface SolveOptions extends LawSettings, Omit<Tuning, "stepSizes">, JobOptions {
+  /**
+   * `auto` (the default) is exact where that is quick, and otherwise a checked approximation. `exact` takes the cheaper exact
+   * method, but refuses a job of over a day. `enumerate` goes ahead.
+   */
   method?: Method;
-  /** For the approximations' random starts. Default 0. */
+  /** For the approximations' random numbers. Default 0. */
   seed?: number;
   evidence?: EvidenceFile;
-  /** What an exact method is to report beside the marginals. */
-  with?: readonly Extra[] | string;
+  /** What to report beside the marginals. `divergence` is for the mean-field methods, and the rest for the exact ones. */
+  with?: readonly (Extra | "divergence")[] | string;
+  /** Of `gradient`. Default 1, 6 and 11. */
+  stepSizes?: Axis;
+  /** The α′ of `projection`, for a model small enough to enumerate. By default the model's α. */
+  index?: number;
+  /** `gibbs` and `auto` sample until no error bar is larger than this, or for about `timeLimit` seconds (default 60). */
+  tolerance?: number;
+  timeLimit?: number;
   /** Reports this many of the lowest states, and the number of ground states. */
   states?: number;
 }
@@ -60,7 +81,11 @@ const keys = {
   seed: whole(0),
   ...lawKeys,
   evidence: evidenceKey,
-  with: names(EXTRAS),
+  with: names(REPORTS),
+  ...tuningKeys,
+  index: real,
+  tolerance: positive,
+  timeLimit: positive,
   states: whole(1, MAX_LISTED_STATES),
   ...jobKeys,
 };
@@ -92,7 +117,25 @@ export async function solveBatch(
   options: BatchOptions = {},
 ): Promise<AnySolution[]> {
   const checked = validate(batchSchema, options, "the options");
-  const { method = "auto", seed = 0, places, offset, floor, evidence, with: extras = [], states } = checked;
+  const {
+    method = "auto",
+    seed = 0,
+    places,
+    offset,
+    floor,
+    evidence,
+    states,
+    index,
+    tolerance,
+    timeLimit,
+  } = checked;
+  const extras = (checked.with ?? []).filter((name) => name !== "divergence");
+  const divergence = checked.with?.includes("divergence") ?? false;
+  const tuning = checkTuning(checked, [method]);
+  checkUse("index", index, ["projection"], [method]);
+  checkUse("with divergence", divergence || undefined, APPROXIMATION_NAMES.filter(isMeanField), [method]);
+  checkUse("tolerance", tolerance, ["auto", "gibbs"], [method]);
+  checkUse("timeLimit", timeLimit, ["auto", "gibbs"], [method]);
   if (!Array.isArray(models)) throw new InputError("a batch must be a list of models");
   const [alphas, qs, betas] = [checked.alpha, checked.q, checked.beta].map((list) => list ?? [undefined]);
   if (Math.max(models.length, 1) * alphas.length * qs.length * betas.length > MAX_SOLUTIONS)
@@ -111,7 +154,21 @@ export async function solveBatch(
   );
   const variables = subjects.reduce((sum, { labels }) => sum + labels.length, 0);
   checkOutput("the results", variables * points.length * (1 + (states ?? 0)));
-  return isApproximation(method)
-    ? solveApproximately(job, subjects, method, seed)
-    : solveExactly(job, subjects, { method, extras, states });
+  // A model's own α needs no table, though a table allows for a cut-off.
+  const isOwn = subjects.every(({ laws }) => laws.every(({ alpha }) => alpha === index));
+  if (index !== undefined && (!isOwn || subjects.every(isTabulable)))
+    return project(job, subjects, index, seed, tuning);
+  const request = { seed, tuning, tolerance, timeLimit, divergence };
+  if (isApproximation(method)) return solveApproximately(job, subjects, { ...request, method });
+
+  const exact = await solveExactly(job, subjects, { method, extras, states });
+  if (exact.every((solution) => solution !== undefined)) return exact;
+  const declined = subjects
+    .map((subject, k) => ({
+      ...subject,
+      laws: subject.laws.filter((_, at) => !exact[k * points.length + at]),
+    }))
+    .filter(({ laws }) => laws.length > 0);
+  const rest = (await solveApproximately(job, declined, { ...request, method: "auto" })).reverse();
+  return exact.map((solution) => solution ?? rest.pop()!);
 }

@@ -20,6 +20,8 @@ export interface Subject {
   labels: Label[];
   vartype: Vartype | undefined;
   place: string | undefined;
+  /** Set by `resolveFloors`. */
+  restated?: boolean;
 }
 
 /** `points` and `evidence` override what the file says. */
@@ -77,7 +79,8 @@ export const exactExtremes =
 export async function resolveFloors(subject: Subject, findExtremes: FindExtremes): Promise<void> {
   const { reduction, laws } = subject;
   const first = laws.find(({ floor }) => floor !== undefined);
-  if (!first || reduction.evidence.length === 0) return;
+  if (!first || reduction.evidence.length === 0 || subject.restated) return;
+  subject.restated = true;
   const [whole, agreeing] = await about(subject, async () => [
     await findExtremes(new Reduction(reduction.whole).model, first),
     await findExtremes(reduction.model, first),

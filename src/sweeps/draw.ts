@@ -3,7 +3,8 @@ import { toModelFile, type ModelFile } from "../formats/model-file.ts";
 import { validate, whole } from "../formats/validate.ts";
 import { drawModel } from "../models/ensemble.ts";
 import { varyingAxes } from "./axes.ts";
-import { cellsOf, resolveSpec, type Preset, type SweepSpec } from "./spec.ts";
+import { gridOf } from "./grid.ts";
+import { resolveSpec, type Preset, type SweepSpec } from "./spec.ts";
 
 export interface DrawOptions extends SweepSpec {
   /** The sample's index, from 0. Default 0. */
@@ -21,14 +22,14 @@ export function draw(base: SweepSpec | Preset, { sample = 0, ...overrides }: Dra
   const [
     {
       axes: { alpha, q, beta },
-      cell,
+      ensemble,
     },
-  ] = cellsOf(spec);
+  ] = gridOf(spec);
   const { floor, offset } = spec;
   const settings = {
     ...(q === undefined ? { alpha } : { q }),
     beta,
     ...(floor === undefined ? { offset } : { floor }),
   };
-  return toModelFile(drawModel(cell.ensemble, validate(index, sample, "sample")), settings);
+  return toModelFile(drawModel(ensemble, validate(index, sample, "sample")), settings);
 }

@@ -1,4 +1,4 @@
-// What a sweep is to compute, and the grid of cells that this spans.
+// What a sweep is to compute.
 
 import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
@@ -7,6 +7,7 @@ import {
   must,
   names,
   nonNegative,
+  oneOf,
   positive,
   real,
   record,
@@ -14,12 +15,16 @@ import {
   whole,
   type Axis,
 } from "../formats/validate.ts";
-import { APPROXIMATION_NAMES, type ApproximationName } from "../methods/approximations.ts";
-import { MAX_ENUMERATED_SPINS } from "../methods/enumerate/spins.ts";
-import { OBSERVABLE_NAMES, type Cell, type ObservableName } from "../methods/score.ts";
-import { lawOf, override } from "../models/law.ts";
+import { checkTuning, tuningKeys } from "../formats/tuning.ts";
+import type { Tuning } from "../methods/approximate/approximation.ts";
+import { APPROXIMATION_NAMES, type ApproximationName } from "../methods/approximate/approximations.ts";
+import { OBSERVABLE_NAMES, type ObservableName } from "../methods/score.ts";
+import { override } from "../models/law.ts";
+import { MAX_SPINS } from "../models/spin-model.ts";
 
-export interface SweepSpec {
+export type Reference = "enumerate" | ApproximationName;
+
+export interface SweepSpec extends Omit<Tuning, "stepSizes"> {
   /** The number of spins. Required. */
   n?: Axis;
   /** Default 1. */
@@ -44,14 +49,20 @@ export interface SweepSpec {
   samples?: number;
   /** Default 0. */
   seed?: number;
-  /** The approximations to score against the exact means. Default none. */
+  /** The approximations to score against the true means. Default none. */
   methods?: readonly ApproximationName[] | string;
+  /** Of `gradient`. */
+  stepSizes?: Axis;
+  /** The method behind the true means. By default `enumerate` up to 48 spins, and beyond that `gibbs`. */
+  reference?: Reference;
+  /** The reference's `steps`. For `gibbs` the default is 4,096. */
+  referenceSteps?: number;
   /** Default `logZ` and `energy`. */
   observables?: readonly ObservableName[] | string;
 }
 
 /** A spec with every default filled in, and every axis a list. */
-export interface ResolvedSpec {
+export interface ResolvedSpec extends Tuning {
   n: number[];
   alpha?: number[];
   q?: number[];
@@ -66,6 +77,8 @@ export interface ResolvedSpec {
   seed: number;
   methods: ApproximationName[];
   observables: ObservableName[];
+  reference?: Reference;
+  referenceSteps?: number;
 }
 
 const DEFAULTS: SweepSpec = {
@@ -100,10 +113,8 @@ export type Preset = keyof typeof PRESETS;
 export const isPreset = (name: unknown): name is Preset =>
   typeof name === "string" && Object.hasOwn(PRESETS, name);
 
-const MAX_CELLS = 100_000;
-
 const keys = {
-  n: axis(whole(1, MAX_ENUMERATED_SPINS)),
+  n: axis(whole(1, MAX_SPINS)),
   alpha: axis(real),
   q: axis(real),
   beta: axis(real),
@@ -117,6 +128,9 @@ const keys = {
   seed: whole(0),
   methods: names(APPROXIMATION_NAMES),
   observables: names(OBSERVABLE_NAMES),
+  ...tuningKeys,
+  reference: oneOf(["enumerate", ...APPROXIMATION_NAMES]),
+  referenceSteps: tuningKeys.steps,
 };
 
 const schema = record(keys);
@@ -135,44 +149,6 @@ export function resolveSpec(base: SweepSpec | Preset, overrides: SweepSpec): Res
   if (!merged.n) throw new InputError("a sweep needs n, the number of spins, or a preset such as figure1");
   const entries = Object.keys(keys).map((key) => [key, merged[key as keyof typeof keys]]);
   const spec = Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as ResolvedSpec;
+  checkTuning(spec, spec.methods);
   return { ...spec, methods: [...new Set(spec.methods)], observables: [...new Set(spec.observables)] };
-}
-
-/** A cell's place in the grid. `q` is there when the spec used it. */
-export interface Axes {
-  n: number;
-  alpha: number;
-  q?: number;
-  beta: number;
-  mu: number;
-  variance: number;
-}
-
-/** The cells, with the last of n, α, β, μ and variance running fastest. */
-export function cellsOf(spec: ResolvedSpec): { axes: Axes; cell: Cell }[] {
-  const { floor, offset, fieldSd, seed, methods, observables } = spec;
-  const indices = spec.q?.map((q) => ({ q })) ?? spec.alpha!.map((alpha) => ({ alpha }));
-  const size = [spec.n, indices, spec.beta, spec.mu, spec.variance].reduce(
-    (product, list) => product * list.length,
-    1,
-  );
-  if (size > MAX_CELLS)
-    throw new InputError(`the sweep has ${size} cells, but the limit is ${MAX_CELLS}: shorten an axis`);
-
-  const laws = indices.flatMap((index) =>
-    spec.beta.map((beta) => ({ index, law: lawOf({ ...index, beta, floor, offset }) })),
-  );
-  const couplings = spec.mu.flatMap((mu) => spec.variance.map((variance) => ({ mu, variance })));
-  return spec.n.flatMap((n) =>
-    laws.flatMap(({ index, law }) =>
-      couplings.map(({ mu, variance }) => {
-        const divisor = spec.scaled ? n : 1;
-        const ensemble = { n, mu: mu / divisor, sd: Math.sqrt(variance / divisor), fieldSd, seed };
-        return {
-          axes: { n, alpha: law.alpha, ...index, beta: law.beta, mu, variance },
-          cell: { ensemble, law, methods, observables },
-        };
-      }),
-    ),
-  );
 }

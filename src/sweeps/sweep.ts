@@ -6,15 +6,17 @@ import { enumerateSpins } from "../jobs/passes.ts";
 import { SpinPass } from "../methods/enumerate/spins.ts";
 import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
 import {
-  drawLandscape,
   emptyScores,
   hasZeroMeans,
-  aimOf,
+  isKnown,
+  restsOnSearch,
   sampleCost,
   score,
   type Cell,
 } from "../methods/score.ts";
-import { cellsOf, resolveSpec, type Axes, type Preset, type ResolvedSpec, type SweepSpec } from "./spec.ts";
+import { aimOf, drawLandscape, truthOf } from "../methods/truth.ts";
+import { cellAt, gridOf, type Axes } from "./grid.ts";
+import { resolveSpec, type Preset, type ResolvedSpec, type SweepSpec } from "./spec.ts";
 import { Tally, type Outcome } from "./tally.ts";
 
 /** The spec's keys override those of the first argument. */
@@ -29,13 +31,13 @@ export interface SweepResult extends Provenance {
 
 const jobSchema = record(jobKeys);
 
-/** Draws random models over a grid of cells, solves each exactly, and scores approximations against that. */
+/** Draws random models over a grid of cells, solves each, and scores approximations against that. */
 export async function sweep(base: SweepSpec | Preset, options: SweepOptions = {}): Promise<SweepResult> {
   const { backend, signal, onProgress, onWarning, ...overrides } = options;
   validate(jobSchema, { backend, signal, onProgress, onWarning }, "the options");
   const job = new Job(options);
   const spec = resolveSpec(base, overrides);
-  const grid = cellsOf(spec);
+  const grid = gridOf(spec).map((point) => ({ axes: point.axes, cell: cellAt(spec, point) }));
   const limits = grid.map(({ cell }) => cellLimit(cell));
   await job.start({
     cost: grid.reduce((sum, { cell }) => sum + spec.samples * sampleCost(cell), 0),
@@ -47,11 +49,7 @@ export async function sweep(base: SweepSpec | Preset, options: SweepOptions = {}
       `${handedOver.length} of ${grid.length} cells run on the CPU, the first because ${handedOver[0]}`,
     );
   }
-  if (spec.methods.length > 0 && grid.some(({ cell }) => hasZeroMeans(cell))) {
-    job.warn(
-      "where the fields or beta are zero so are the true means, and the errors there are absolute: Σ|estimate|/N",
-    );
-  }
+  for (const { cell } of grid) reportCaveats(job, cell);
 
   const cells: CellResult[] = [];
   for (const [k, { axes, cell }] of grid.entries()) {
@@ -64,7 +62,7 @@ export async function sweep(base: SweepSpec | Preset, options: SweepOptions = {}
 
 async function runCell(job: Job, device: Device, cell: Cell, samples: number): Promise<Outcome> {
   const tally = new Tally(cell);
-  if (cell.ensemble.n <= device.sampleSpins) {
+  if (cell.reference || cell.ensemble.n <= device.sampleSpins) {
     for await (const scores of device.sample(cell, samples)) {
       tally.add(scores);
       job.advance(scores.count * sampleCost(cell));
@@ -78,12 +76,26 @@ async function runCell(job: Job, device: Device, cell: Cell, samples: number): P
         device,
       );
       const scores = emptyScores(cell, 1);
-      score(cell, sample, pass, scores, 0);
+      score(cell, truthOf(cell, sample, pass), scores, 0);
       tally.add(scores);
       job.advance(sampleCost(cell) - 2 ** cell.ensemble.n);
     }
   }
   return tally.outcome();
+}
+
+function reportCaveats(job: Job, cell: Cell): void {
+  if (cell.plans.length > 0 && hasZeroMeans(cell))
+    job.warn(
+      "where the fields or beta are zero so are the true means, and the errors there are absolute: Σ|estimate|/N",
+    );
+  const unknown = cell.observables.filter((name) => !isKnown(cell, name));
+  if (unknown.length > 0)
+    job.warn(`where the reference is ${cell.reference!.method}, it gives no ${unknown.join(" and no ")}`);
+  if (restsOnSearch(cell))
+    job.warn(
+      `where the reference is ${cell.reference!.method}, floors and ground energies are estimated by a search`,
+    );
 }
 
 function reportLosses(job: Job, spec: ResolvedSpec, cells: CellResult[]): void {
@@ -93,7 +105,9 @@ function reportLosses(job: Job, spec: ResolvedSpec, cells: CellResult[]): void {
   };
   report(
     (cell) => cell.invalid,
-    "are invalid (a bracket ≤ 0 above alpha = 1, or every weight zero) and are left out; a floor avoids that",
+    cells.every(({ reference }) => reference === "enumerate")
+      ? "are invalid (a bracket ≤ 0 above alpha = 1, or every weight zero) and are left out; a floor avoids that"
+      : "are invalid, or have no answer from the reference, and are left out",
   );
   for (const method of spec.methods) {
     report(

@@ -1,5 +1,6 @@
-import type { ApproximationName } from "../methods/approximations.ts";
-import type { Cell, ObservableName, Scores } from "../methods/score.ts";
+import type { ApproximationName } from "../methods/approximate/approximations.ts";
+import { columnsOf, type Cell, type ObservableName, type Scores } from "../methods/score.ts";
+import type { Reference } from "./spec.ts";
 import { Summary, type Statistics } from "./summary.ts";
 
 /** What a cell's samples came to. */
@@ -8,7 +9,9 @@ export interface Outcome {
   /** Samples on which the law defines no distribution. They are in no statistic. */
   invalid: number;
   /** The method behind the true means. */
-  reference: "enumerate";
+  reference: Reference;
+  /** If it is `gibbs`: the sum of its error bars over Σ|η|. An Err below about 0.4 of this is lost in its noise. */
+  noise?: Statistics;
   /** The paper's Err = Σ|η − estimate| / Σ|η|, or Σ|estimate| / N in a cell whose true means are zero. */
   errors: Partial<Record<ApproximationName, Statistics>>;
   observables: Partial<Record<ObservableName, Statistics>>;
@@ -30,7 +33,7 @@ export class Tally {
   private piece: Summary[];
 
   constructor(private readonly cell: Cell) {
-    this.unconverged = cell.methods.map(() => 0);
+    this.unconverged = cell.plans.map(() => 0);
     this.totals = this.freshSummaries();
     this.piece = this.freshSummaries();
   }
@@ -49,17 +52,16 @@ export class Tally {
 
   outcome(): Outcome {
     this.closePiece();
-    const {
-      samples,
-      invalid,
-      cell: { methods, observables },
-    } = this;
+    const { samples, invalid, cell } = this;
+    const { observables, plans, reference } = cell;
+    const methods = plans.map(({ method }) => method);
     const statistics = this.totals.map((summary) => summary.statistics());
-    const errors = statistics.slice(observables.length);
+    const errors = statistics.slice(columnsOf(cell).length);
     return {
       samples,
       invalid,
-      reference: "enumerate",
+      reference: reference?.method ?? "enumerate",
+      ...(reference?.method === "gibbs" && { noise: statistics[observables.length] }),
       errors: byName(methods, errors),
       observables: byName(observables, statistics),
       diverged: byName(
@@ -76,7 +78,7 @@ export class Tally {
   }
 
   private freshSummaries(): Summary[] {
-    return [...this.cell.observables, ...this.cell.methods].map(() => new Summary());
+    return [...columnsOf(this.cell), ...this.cell.plans].map(() => new Summary());
   }
 }
 

@@ -1,9 +1,10 @@
 import { cores, cpuName } from "#platform";
-import { approximationCost } from "../../methods/approximations.ts";
+import { approximationCost, collectorFor, type Trial } from "../../methods/approximate/approximations.ts";
+import type { Estimate } from "../../methods/approximate/problem.ts";
 import { partSize, type Axes, type Tiling } from "../../methods/enumerate/tiling.ts";
 import { sampleCost } from "../../methods/score.ts";
-import type { SpinModel } from "../../models/spin-model.ts";
-import { batches, inOrder, mapEach, ranges } from "../batching.ts";
+import type { Block } from "../../methods/enumerate/spins.ts";
+import { batches, inOrder, mapEach, ranges, upTo } from "../batching.ts";
 import type { Device } from "../device.ts";
 import { isPoolWarm, performInPool } from "./pool.ts";
 import { perform, type Input, type Output, type Shared, type Task, type TaskName } from "./tasks.ts";
@@ -17,11 +18,11 @@ const TASK_ITEMS = 256;
 /** Enumerated states a second on one core, roughly. */
 export const CORE_RATE = 4e8;
 
-/** Groups models of one size into tasks. */
-const tasksOf = <Item extends { model: SpinModel }>(items: Iterable<Item>, cost: (n: number) => number) =>
+/** Groups blocks of one size into tasks. */
+const blockTasks = (blocks: Iterable<Block>) =>
   batches(
-    items,
-    ({ model }) => Math.min(TASK_ITEMS, TASK_COST / cost(model.n)),
+    blocks,
+    ({ model }) => Math.min(TASK_ITEMS, TASK_COST / 2 ** model.n),
     ({ model }) => model.n,
   );
 
@@ -47,6 +48,28 @@ export function onCpu<Name extends TaskName>(
 export const partTasks = (tiling: Tiling, parts: Iterable<number>, length = 1): Iterable<number[]> =>
   batches(parts, () => Math.min((length * TASK_COST) / partSize(tiling), 2 ** 12));
 
+const costOf = ({ plan, problem }: Trial) => approximationCost(plan, problem.graph);
+
+/** A long trial's runs go to different threads. Short trials go whole, several to a task. */
+async function* approximateOnCpu(cost: number, trials: Iterable<Trial>): AsyncGenerator<Estimate[]> {
+  const isLong = (trial: Trial) => trial.plan.runs > 1 && costOf(trial) > 8 * TASK_COST;
+  const room = (first: Trial) => Math.min(TASK_ITEMS, TASK_COST / costOf(first));
+  const sizeOf = ({ problem }: Trial) => problem.graph.n;
+  for (const group of batches(trials, (first) => (isLong(first) ? 1 : 16 * cores() * room(first)), isLong)) {
+    const [trial] = group;
+    if (!isLong(trial)) {
+      yield* onCpu(cost, "approximate", batches(group, room, sizeOf));
+      continue;
+    }
+    const collector = collectorFor(trial);
+    for await (const run of onCpu(cost, "runOnce", upTo(trial.plan.runs), trial, 2 * cores())) {
+      collector.add(run);
+      yield [];
+    }
+    yield [collector.estimate()];
+  }
+}
+
 export const CPU_AXES: Axes<number> = [MAX_COLUMNS, 32, 32, 1];
 
 export const cpuLabel = (): string => `${cpuName()}, ${cores()} ${cores() === 1 ? "thread" : "threads"}`;
@@ -60,12 +83,7 @@ export function cpuDevice(cost: number): Device {
     sampleSpins: TASK_SPINS + 3,
     axes: CPU_AXES,
 
-    sum: (blocks) =>
-      onCpu(
-        cost,
-        "sum",
-        tasksOf(blocks, (n) => 2 ** n),
-      ),
+    sum: (blocks) => onCpu(cost, "sum", blockTasks(blocks)),
 
     sumParts: (tiling, weighing, all) =>
       onCpu(
@@ -84,15 +102,8 @@ export function cpuDevice(cost: number): Device {
         tiling,
       ),
 
-    approximate: (method, all) =>
-      onCpu(
-        cost,
-        "approximate",
-        mapEach(
-          tasksOf(all, (n) => approximationCost(method, n)),
-          (problems) => ({ method, problems }),
-        ),
-      ),
+    holds: () => true,
+    approximate: (trials) => approximateOnCpu(cost, trials),
 
     sample(cell, samples) {
       const size = Math.min(TASK_COST / sampleCost(cell), samples / (isThreaded(cost) ? 4 * cores() : 1) + 1);

@@ -1,6 +1,7 @@
 // The work that a CPU thread can be given.
 
-import { approximations, type ApproximationName } from "../../methods/approximations.ts";
+import { approximate, runOnce, type Trial } from "../../methods/approximate/approximations.ts";
+import { anneal, type Effort } from "../../methods/approximate/search.ts";
 import type { Complex } from "../../math/complex.ts";
 import { Messages } from "../../methods/eliminate/boltzmann.ts";
 import { drawFromTree, type Request } from "../../methods/eliminate/draw.ts";
@@ -9,31 +10,35 @@ import type { Tree } from "../../methods/eliminate/tree.ts";
 import type { Bins, PartsWeighing } from "../../methods/enumerate/factors.ts";
 import { SpinPass, type Block } from "../../methods/enumerate/spins.ts";
 import type { Tiling } from "../../methods/enumerate/tiling.ts";
-import { approximate } from "../../methods/approximation.ts";
-import type { Problem } from "../../methods/mean-field.ts";
-import { drawLandscape, emptyScores, aimOf, score, type Cell, type Scores } from "../../methods/score.ts";
+import type { Graph } from "../../models/graph.ts";
+import { emptyScores, score, type Cell, type Scores, type Truth } from "../../methods/score.ts";
+import { aimOf, drawLandscape, estimateTruth, truthOf } from "../../methods/truth.ts";
 import type { Range } from "../batching.ts";
 import { divergeParts, type Pair } from "./diverge.ts";
 import { drawStates, highestStates, type Draws } from "./pick-states.ts";
 import { sumBlock } from "./sum-block.ts";
 import { countParts, sumParts } from "./sum-parts.ts";
 
+function enumerateTruth(cell: Cell, sample: number): Truth | undefined {
+  for (const landscape = drawLandscape(cell, sample); ;) {
+    const pass = new SpinPass(landscape, aimOf(cell));
+    for (const block of pass.blocks(Infinity)) pass.add(sumBlock(block, true));
+    if (pass.settle()) return truthOf(cell, sample, pass);
+  }
+}
+
 const tasks = {
   sum: (blocks: Block[]) => blocks.map((block) => sumBlock(block)),
 
-  approximate: ({ method, problems }: { method: ApproximationName; problems: Problem[] }) =>
-    problems.map((problem) => approximate(approximations[method], problem)),
+  approximate: (trials: Trial[]) => trials.map(approximate),
+  runOnce: (run: number, trial: Trial) => runOnce(trial, run),
+  anneal: ({ effort, run }: { effort: Effort; run: number }, graph: Graph) => anneal(graph, effort, run),
 
   sample({ cell, first, count }: Range & { cell: Cell }): Scores {
     const scores = emptyScores(cell, count);
     for (let row = 0; row < count; row++) {
-      const landscape = drawLandscape(cell, first + row);
-      let pass: SpinPass;
-      do {
-        pass = new SpinPass(landscape, aimOf(cell));
-        for (const block of pass.blocks(Infinity)) pass.add(sumBlock(block, true));
-      } while (!pass.settle());
-      score(cell, first + row, pass, scores, row);
+      const sample = first + row;
+      score(cell, cell.reference ? estimateTruth(cell, sample) : enumerateTruth(cell, sample), scores, row);
     }
     return scores;
   },

@@ -16,13 +16,19 @@ export const BUFFERS = [
   "tallies",
   "maps",
   "partStarts",
+  "graphs",
+  "links",
+  "values",
+  "notes",
+  "records",
 ] as const;
 
 export type BufferName = (typeof BUFFERS)[number];
 
-/** Words in a `Weighting` and in a `Problem`. */
+/** Words in a `Weighting`, a `Problem` and a `Record`. */
 export const WEIGHTING_WORDS = 6;
-export const PROBLEM_WORDS = 6;
+export const PROBLEM_WORDS = 8;
+export const RECORD_WORDS = 16;
 
 /** The lower triangle with its diagonal, and the constant. */
 export const termPlanes = (n: number): number => (n * (n + 1)) / 2 + 1;

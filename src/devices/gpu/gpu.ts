@@ -1,5 +1,7 @@
+import type { Trial } from "../../methods/approximate/approximations.ts";
+import type { SpinGraph } from "../../models/spin-graph.ts";
 import type { Device } from "../device.ts";
-import { approximateOnGpu } from "./approximate.ts";
+import { approximateOnGpu, programFor } from "./approximate/approximate.ts";
 import { Queue } from "./queue.ts";
 import { sampleOnGpu } from "./sample.ts";
 import { MAX_KERNEL_SPINS } from "./shape.ts";
@@ -11,10 +13,17 @@ export interface GpuDevice extends Device {
   isLost(): boolean;
 }
 
-/** The kernels stay within WebGPU's default limits and use no optional feature. */
+/** Enough for a batch of large models to fill a large card. */
+const MAX_BUFFER_BYTES = 2 ** 30;
+
+/** The kernels stay within WebGPU's default limits and use no optional feature. Larger buffers only hold more models. */
 export async function gpuDevice(webgpu: GPU, adapter: GPUAdapter): Promise<GpuDevice> {
   const { vendor, architecture, device, description, isFallbackAdapter: software } = adapter.info;
-  const queue = new Queue(await adapter.requestDevice(), webgpu);
+  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+  const bytes =
+    2 ** Math.floor(Math.log2(Math.min(maxBufferSize, maxStorageBufferBindingSize, MAX_BUFFER_BYTES)));
+  const requiredLimits = software ? {} : { maxBufferSize: bytes, maxStorageBufferBindingSize: bytes };
+  const queue = new Queue(await adapter.requestDevice({ requiredLimits }), webgpu);
   return {
     backend: "gpu",
     name: [device || vendor, description || architecture].filter(Boolean).join(", ") || "WebGPU",
@@ -27,7 +36,9 @@ export async function gpuDevice(webgpu: GPU, adapter: GPUAdapter): Promise<GpuDe
     sum: (blocks) => sumOnGpu(queue, blocks),
     sumParts: (tiling, weighing, parts) => sumPartsOnGpu(queue, tiling, weighing, parts),
     countParts: (tiling, bins, parts) => countPartsOnGpu(queue, tiling, bins, parts),
-    approximate: (method, problems) => approximateOnGpu(queue, method, problems),
+    holds: (trial) =>
+      Math.max(...Object.values(programFor(trial as Trial<SpinGraph>).words)) <= queue.bufferWords,
+    approximate: (trials) => approximateOnGpu(queue, trials as Iterable<Trial<SpinGraph>>),
     sample: (cell, samples) => sampleOnGpu(queue, cell, samples),
   };
 }

@@ -21,8 +21,8 @@ export interface Variant {
   constants: Record<string, number | string>;
   /** What their `@if` attributes test. */
   conditions?: Record<string, boolean>;
-  /** The file in shaders/methods/ that they import as `chosen`. */
-  method?: string;
+  /** Files that they import under another name, from `package::approximate`. */
+  modules?: Record<string, string>;
 }
 
 export interface Kernel {
@@ -32,14 +32,18 @@ export interface Kernel {
 
 export async function compile(
   device: GPUDevice,
-  { file, constants, conditions, method }: Variant,
+  { file, constants, conditions, modules = {} }: Variant,
 ): Promise<Kernel> {
   const literals = Object.entries(constants).map(([name, value]) => [
     name,
     typeof value === "number" ? `${value}u` : value,
   ]);
+  const aliases = Object.entries(modules).map(([name, path]) => [
+    `approximate/${name}.wgsl`,
+    sources[`${path}.wgsl`],
+  ]);
   const { dest: code } = await link({
-    weslSrc: method ? { ...sources, "methods/chosen.wgsl": sources[`methods/${method}.wgsl`] } : sources,
+    weslSrc: { ...sources, ...Object.fromEntries(aliases) },
     rootModuleName: `${file}.wgsl`,
     constants: Object.fromEntries(literals),
     conditions,

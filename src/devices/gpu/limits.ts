@@ -1,11 +1,12 @@
 // Work that float32 kernels would get wrong, and that therefore goes to the CPU. Each check gives the reason.
 
 import type { Landscape } from "../../methods/enumerate/landscape.ts";
-import type { SpinTerrain } from "../../methods/enumerate/terrain.ts";
+import type { Trial } from "../../methods/approximate/approximations.ts";
 import { hasZeroMeans, type Cell } from "../../methods/score.ts";
 import { typicalEnergy } from "../../models/ensemble.ts";
 import { countStates, type FactorModel } from "../../models/factor-model.ts";
-import { MAX_KERNEL_SPINS } from "./shape.ts";
+import { widest } from "../../models/factor-graph.ts";
+import { hasSpins, varianceOf } from "../../models/graph.ts";
 
 const OUT_OF_RANGE = "its numbers are too large or too small for float32";
 const NEAR_POLE = "its smallest bracket is too near zero for float32";
@@ -35,15 +36,21 @@ export function tableLimit(model: FactorModel): string | undefined {
   return entries > 2 ** 24 ? "its tables are too large for a GPU buffer" : undefined;
 }
 
-export function approximationLimit({
-  terrain: { model, magnitude },
-  law: { r, beta },
-  peak,
-}: Landscape<SpinTerrain>): string | undefined {
-  if (model.n > MAX_KERNEL_SPINS) return `the GPU runs approximations on at most ${MAX_KERNEL_SPINS} spins`;
-  const scale = Math.abs(beta) * magnitude;
-  if (!inRange(r, scale, peak.bracket, 1 / peak.bracket)) return OUT_OF_RANGE;
-  return Math.abs(r) * scale > 1e3 * peak.bracket ? NEAR_POLE : undefined;
+/** The closure's kernel takes the cube of a sparse spin's number of neighbours, and a thread reads them all alone. */
+const MAX_NEIGHBOURS = { cumulant: 32, others: 4096 };
+
+export function approximationLimit({ plan, problem: { graph, r, top, peak } }: Trial): string | undefined {
+  if (!hasSpins(graph))
+    return "the GPU approximates only pairwise models of spins or bits, with no state forbidden";
+  if (graph.n === 0) return "it has no free variable";
+  const closure = plan.method === "cumulant";
+  if (graph.links && widest(graph.links.starts) > MAX_NEIGHBOURS[closure ? "cumulant" : "others"])
+    return "some spin has too many neighbours for the GPU's sparse kernels";
+  const variance = varianceOf(graph);
+  const scale = Math.max(Math.sqrt(graph.n * variance), top);
+  if (!inRange(r, scale, peak, 1 / peak, ...plan.stepSizes)) return OUT_OF_RANGE;
+  if (closure && !inRange(variance, 1 / variance)) return OUT_OF_RANGE;
+  return Math.abs(r) * scale > 1e3 * peak ? NEAR_POLE : undefined;
 }
 
 export function cellLimit(cell: Cell): string | undefined {
@@ -56,12 +63,14 @@ export function cellLimit(cell: Cell): string | undefined {
   // At β = 0 every state has the same bracket, which then must not be tiny.
   const smallest = beta === 0 ? (floor ?? 1 + r * offset) : Math.min(scale, floor ?? 1);
   if (!inRange(r, energy, 1 / energy, scale, offset, floor ?? 1, 1 / smallest)) return OUT_OF_RANGE;
+  const closure = [cell.reference, ...cell.plans].some((plan) => plan?.method === "cumulant");
+  if (closure && !inRange(scale ** 2, scale ** -2)) return OUT_OF_RANGE;
   const reach = Math.abs(r) * scale * Math.sqrt(ensemble.n);
   if (floor !== undefined && hasPole(r) && reach > 1e5 * floor) return NEAR_POLE;
   // Err divides by the true means, and with them their rounding.
   const bracket = floor === undefined ? Math.max(1 + r * offset, 0) + reach / 4 : floor + reach;
   const typicalMean = (Math.abs(beta) * ensemble.fieldSd) / bracket;
-  if (cell.methods.length > 0 && !hasZeroMeans(cell) && typicalMean < 1e-3) {
+  if (!cell.reference && cell.plans.length > 0 && !hasZeroMeans(cell) && typicalMean < 1e-3) {
     return "its true means are too small for float32 to resolve Err";
   }
   return undefined;

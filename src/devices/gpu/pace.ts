@@ -9,10 +9,10 @@ export class Pace {
   budget = CAUTIOUS;
   private lastFinish = 0;
 
-  /** Submissions queue up, so one's own time starts when the one before it finished. */
-  record(cost: number, submittedAt: number): void {
+  /** Submissions queue up, so one's own time starts when the one before it finished. `cost` is of each of `count`. */
+  record(cost: number, submittedAt: number, count = 1): void {
     const now = performance.now();
-    const seconds = (now - Math.max(submittedAt, this.lastFinish)) / 1000;
+    const seconds = (now - Math.max(submittedAt, this.lastFinish)) / 1000 / count;
     this.lastFinish = now;
     const affordable = (cost * TARGET_SECONDS) / Math.max(seconds, 1e-4);
     // Delays on the host look like a slow GPU, so shrinking has a limit. Results can arrive in a bunch, so

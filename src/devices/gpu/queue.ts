@@ -3,6 +3,7 @@
 import { BUFFERS, type BufferName } from "./buffers.ts";
 import { compile, type Kernel, type Variant } from "./kernels.ts";
 import { Pace } from "./pace.ts";
+import type { Program } from "./program.ts";
 
 // Flags from the WebGPU specification. Node has no globals for them.
 const MAP_READ = 0x1;
@@ -13,31 +14,18 @@ const STORAGE = 0x80;
 
 const MAX_WORKGROUPS = 65535;
 
-/** Words in any one buffer: half of WebGPU's default limit. */
+/** Words in a buffer: half of WebGPU's default limit. Those of large models may take all that the device allows. */
 const MAX_WORDS = 2 ** 24;
+const ROOMY: string[] = ["graphs", "links", "values", "notes"];
+
+/** A workgroup takes as long over one large model as any GPU does over this many. */
+const SIDE_BY_SIDE = 16;
 
 /** Enough to fill the largest card many times over, so more would only take memory. */
 const MAX_MODELS = 2 ** 18;
 
 /** Submissions to keep in flight, so that the GPU works while the host reads and prepares. */
 export const IN_FLIGHT = 3;
-
-export interface Stage {
-  variant: Variant;
-  /** Workgroups to a model. */
-  workgroups: number;
-}
-
-/** A sequence of kernels to run on batches of models. */
-export interface Program {
-  stages: Stage[];
-  /** The words that each model takes in each buffer. */
-  words: Partial<Record<BufferName, number>>;
-  /** The buffers to read back. */
-  outputs: BufferName[];
-  /** Of one model, in enumerated states. */
-  cost: number;
-}
 
 export interface Readback {
   /** Views of mapped memory, one for each output. They last until `release`. */
@@ -68,13 +56,20 @@ export class Queue {
     void device.lost.then(({ message }) => (this.lost = message || "no reason given"));
   }
 
+  get bufferWords(): number {
+    return this.device.limits.maxStorageBufferBindingSize / 4;
+  }
+
   /** The number of models that the next submission of this program should hold. */
   capacity(program: Program): number {
+    const repeats = program.stages.some((stage) => stage.repeats);
     const limits = [
       MAX_MODELS,
-      this.prepare(program).pace.budget / program.cost,
+      Math.max(this.prepare(program).pace.budget / costOfSubmission(program), repeats ? SIDE_BY_SIDE : 1),
       ...program.stages.map(({ workgroups }) => MAX_WORKGROUPS / workgroups),
-      ...Object.values(program.words).map((words) => MAX_WORDS / words),
+      ...Object.entries(program.words).map(
+        ([name, words]) => (ROOMY.includes(name) ? this.bufferWords : MAX_WORDS) / words,
+      ),
     ];
     return Math.max(Math.floor(Math.min(...limits)), 1);
   }
@@ -96,18 +91,28 @@ export class Queue {
     device.pushErrorScope("validation");
     device.pushErrorScope("out-of-memory");
     for (const name of BUFFERS) if (inputs[name]) device.queue.writeBuffer(buffer(name), 0, inputs[name]);
-    const commands = device.createCommandEncoder();
-    const pass = commands.beginComputePass();
-    kernels.forEach(({ pipeline, buffers }, k) => {
+    const submittedAt = performance.now();
+    let commands = device.createCommandEncoder();
+    for (const [k, { pipeline, buffers }] of kernels.entries()) {
+      const { workgroups, repeats } = program.stages[k];
       const entries = buffers.map((name) => ({
         binding: BUFFERS.indexOf(name),
         resource: { buffer: buffer(name) },
       }));
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-      pass.dispatchWorkgroups(Math.ceil(count * program.stages[k].workgroups));
-    });
-    pass.end();
+      const bindings = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+      if (repeats) commands.clearBuffer(buffer("records"), 0, bytesOf("records"));
+      for (let repeat = 0; repeat < (repeats ?? 1); repeat++) {
+        if (repeat > 0) {
+          device.queue.submit([commands.finish()]);
+          commands = device.createCommandEncoder();
+        }
+        const pass = commands.beginComputePass();
+        pass.setPipeline(pipeline);
+        pass.setBindGroup(0, bindings);
+        pass.dispatchWorkgroups(Math.ceil(count * workgroups));
+        pass.end();
+      }
+    }
 
     const starts = [0];
     for (const name of program.outputs) starts.push(starts.at(-1)! + bytesOf(name));
@@ -117,13 +122,12 @@ export class Queue {
       commands.copyBufferToBuffer(buffer(name), 0, staging, starts[k], bytesOf(name)),
     );
     device.queue.submit([commands.finish()]);
-    const submittedAt = performance.now();
     const errors = Promise.all([device.popErrorScope(), device.popErrorScope()]);
     const refusal = await staging.mapAsync(MAP_READ, 0, bytes).catch((error: Error) => error);
     const failure = (await errors).find(Boolean) ?? refusal;
     if (failure)
       throw new Error(`the GPU failed (${this.lost ?? failure.message}); the backend "cpu" does not need it`);
-    prepared.pace.record(count * program.cost, submittedAt);
+    prepared.pace.record(count * costOfSubmission(program), submittedAt, submissionsOf(program));
 
     const mapped = staging.getMappedRange(0, bytes);
     return {
@@ -157,6 +161,10 @@ export class Queue {
     return this.device.createBuffer({ size: 2 ** Math.ceil(Math.log2(Math.max(bytes, 256))), usage });
   }
 }
+
+const submissionsOf = ({ stages }: Program) => stages.reduce((sum, { busy = 1 }) => sum + busy - 1, 1);
+
+const costOfSubmission = (program: Program) => program.cost / submissionsOf(program);
 
 function remember<Value>(cache: Map<string, Value>, description: unknown, make: () => Value): Value {
   const key = JSON.stringify(description);

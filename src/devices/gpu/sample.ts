@@ -1,75 +1,125 @@
-// A sweep's cell, from the random draw to Err, in one submission for each batch of samples.
+// A sweep's cell, from the random draw to Err, in one program for each batch of samples.
 
+import { isMeanField, type Plan } from "../../methods/approximate/approximations.ts";
 import {
-  OBSERVABLE_NAMES,
+  COLUMN_NAMES,
+  columnsOf,
   hasZeroMeans,
-  needsWeights,
+  isKnown,
+  needsMeans,
+  needsTruth,
   sampleCost,
+  searchEffort,
   type Cell,
   type Scores,
 } from "../../methods/score.ts";
 import { COUPLINGS, FIELDS, typicalEnergy } from "../../models/ensemble.ts";
 import { inOrder, ranges } from "../batching.ts";
-import { NUDGE, methodStage } from "./approximate.ts";
+import { NUDGE } from "./approximate/approximate.ts";
+import { denseLayout, graphWords } from "./approximate/graphs.ts";
+import { onGraphs, routineFor, searchRoutine, takesThreads } from "./approximate/routines.ts";
 import { PROBLEM_WORDS, WEIGHTING_WORDS, packBatch, termPlanes } from "./buffers.ts";
 import type { Variant } from "./kernels.ts";
-import { IN_FLIGHT, type Program, type Queue, type Stage } from "./queue.ts";
+import { join, type Program, type Routine } from "./program.ts";
+import { IN_FLIGHT, type Queue } from "./queue.ts";
 import { THREADS, shapeOf } from "./shape.ts";
 import { weightForm } from "./weighting.ts";
 
-function programFor(cell: Cell): Program {
-  const { ensemble, law, methods, observables } = cell;
+const perSample = (variant: Variant, words: Routine["words"] = {}): Routine => ({
+  stages: [
+    { variant: { ...variant, constants: { ...variant.constants, THREADS } }, workgroups: 1 / THREADS },
+  ],
+  words,
+});
+
+const POSING = { NUDGE: `${NUDGE}` };
+
+/** Into `graphs`, or else into `terms`. */
+function drawing({ ensemble: { n }, reference }: Cell, square: boolean): Routine {
+  const layout = denseLayout(n);
+  const lanes = square ? Math.min(2 ** Math.ceil(Math.log2((n * n) / 32 + 1)), 2 ** 13) : 1;
+  const variant = onGraphs(layout, {
+    file: "sweep/draw",
+    constants: { THREADS, LANES: lanes, FIELDS, COUPLINGS },
+    conditions: { SQUARE: square, ENUMERATED: !reference },
+  });
+  return {
+    stages: [{ variant, workgroups: lanes / THREADS }],
+    words: square ? { graphs: graphWords(layout) } : { terms: termPlanes(n) },
+  };
+}
+
+function enumerating(cell: Cell): Routine {
+  const { ensemble, law, plans } = cell;
   const { n } = ensemble;
   const { constants, workgroups, parts, record } = shapeOf(n, false);
-  const perSample = (variant: Variant): Stage => ({ variant, workgroups: 1 / THREADS });
-
   // A floor rules out the cut-off, unless it is so small that rounding could undo it.
   const cutOff = (law.floor ?? 0) < 1e-4 * n * Math.abs(law.r * law.beta) * typicalEnergy(ensemble);
   const form = weightForm(law.r, cutOff && law.r > 0);
-  const weighted = needsWeights(cell);
-  // The last code is a spare, since an array cannot be empty.
-  const codes = `array(${[...observables.map((name) => OBSERVABLE_NAMES.indexOf(name)), 0].join()})`;
-  const columns = { N: n, THREADS, OBSERVABLES: observables.length };
+  const sum = {
+    file: "enumerate/sum",
+    constants: { ...constants, ...form.constants },
+    conditions: form.conditions,
+  };
+  const needsBest = plans.some(({ method }) => !isMeanField(method));
+  return join(
+    drawing(cell, false),
+    {
+      stages: [{ variant: { file: "enumerate/extremes", constants }, workgroups }],
+      words: { partials: parts * record },
+    },
+    perSample({ file: "sweep/resolve", constants: { ...constants, ...POSING, NEEDS_BEST: `${needsBest}` } }),
+    { stages: needsTruth(cell) ? [{ variant: sum, workgroups }] : [], words: {} },
+  );
+}
 
-  return {
-    stages: [
-      perSample({ file: "sweep/draw", constants: { N: n, THREADS, FIELDS, COUPLINGS } }),
-      { variant: { file: "enumerate/extremes", constants }, workgroups },
-      perSample({ file: "sweep/resolve", constants: { ...constants, NUDGE: `${NUDGE}` } }),
-      ...(weighted
-        ? [
-            {
-              variant: {
-                file: "enumerate/sum",
-                constants: { ...constants, ...form.constants },
-                conditions: form.conditions,
-              },
-              workgroups,
-            },
-          ]
-        : []),
-      perSample({
-        file: "sweep/observe",
-        constants: { ...constants, ...columns, OBSERVABLE_CODES: codes },
-        conditions: { WEIGHTED: weighted, SCORED: methods.length > 0 },
-      }),
-      ...methods.flatMap((method, k) => [
-        methodStage(method, n, law.r),
-        perSample({ file: "sweep/score", constants: { ...columns, METHOD: k } }),
-      ]),
-    ],
-    words: {
-      terms: termPlanes(n),
+export function programFor(cell: Cell): Program {
+  const { ensemble, law, plans, reference } = cell;
+  const { n } = ensemble;
+  const layout = denseLayout(n);
+  const columns = columnsOf(cell);
+  const counts = { N: n, OBSERVABLES: columns.length };
+  const estimated = reference && needsTruth(cell) ? [reference] : [];
+  // A thread would need the best state as bits, which the search does not give.
+  const inThreads = (plan: Plan) => !reference && takesThreads(plan, layout);
+  const routineOf = (plan: Plan) => routineFor(plan, layout, law.r, { threads: inThreads(plan) });
+
+  const observing = perSample(
+    {
+      file: "sweep/observe",
+      constants: {
+        ...(!reference && shapeOf(n, false).constants),
+        ...counts,
+        // The last code is a spare, since an array cannot be empty.
+        OBSERVABLE_CODES: `array(${[...columns.map((name) => COLUMN_NAMES.indexOf(name)), 0].join()})`,
+        KNOWN: COLUMN_NAMES.reduce((bits, name, k) => bits | (Number(isKnown(cell, name)) << k), 0),
+      },
+      conditions: {
+        ENUMERATED: !reference,
+        WEIGHTED: !reference && needsTruth(cell),
+        ESTIMATED: estimated.length > 0,
+        SAMPLED: reference?.method === "gibbs",
+        MEANS: needsMeans(cell),
+      },
+    },
+    {
       weightings: WEIGHTING_WORDS,
       problems: PROBLEM_WORDS,
-      partials: parts * record,
       truths: n + 1,
-      estimates: n + 1,
-      columns: observables.length + methods.length,
+      columns: columns.length + plans.length,
     },
-    outputs: ["columns", "tallies"],
-    cost: sampleCost(cell),
-  };
+  );
+  const routine = join(
+    ...(reference
+      ? [drawing(cell, true), searchRoutine(layout, searchEffort(cell), POSING), ...estimated.map(routineOf)]
+      : [enumerating(cell), ...(plans.every(inThreads) ? [] : [drawing(cell, true)])]),
+    observing,
+    ...plans.flatMap((plan, k) => [
+      routineOf(plan),
+      perSample({ file: "sweep/score", constants: { ...counts, METHOD: k } }),
+    ]),
+  );
+  return { ...routine, outputs: ["columns", "tallies"], cost: sampleCost(cell) };
 }
 
 /** The floats of a `Batch`. */
@@ -97,7 +147,7 @@ export async function* sampleOnGpu(queue: Queue, cell: Cell, samples: number): A
         count,
         readback: await queue.run(program, count, {
           batch,
-          tallies: new Uint32Array(1 + cell.methods.length),
+          tallies: new Uint32Array(1 + cell.plans.length),
         }),
       };
     },

@@ -10,7 +10,8 @@ import { locatePart, partSize, type Axes, type Tiling } from "../../methods/enum
 import { batches, inOrder } from "../batching.ts";
 import { sumParts } from "../cpu/sum-parts.ts";
 import type { BufferName } from "./buffers.ts";
-import { IN_FLIGHT, type Program, type Queue } from "./queue.ts";
+import type { Program } from "./program.ts";
+import { IN_FLIGHT, type Queue } from "./queue.ts";
 import { UNIT, energyArray, formOf, packWeightings, passes } from "./weighting.ts";
 
 /** A thread keeps this many columns and their sums in registers. */

@@ -11,7 +11,8 @@ import { condition, magnitudeOf } from "../../models/spin-model.ts";
 import { batches, inOrder } from "../batching.ts";
 import { sumBlock } from "../cpu/sum-block.ts";
 import { WEIGHTING_WORDS, eachTerm, packBatch, termPlanes } from "./buffers.ts";
-import { IN_FLIGHT, type Program, type Queue } from "./queue.ts";
+import type { Program } from "./program.ts";
+import { IN_FLIGHT, type Queue } from "./queue.ts";
 import { MIN_PRODUCT_SPINS, PRODUCT_TILE_BITS, productShapeOf, shapeOf, type Shape } from "./shape.ts";
 import { UNIT, energyArray, formOf, packWeightings, passes } from "./weighting.ts";
 

@@ -4,6 +4,7 @@ import FlatQueue from "flatqueue";
 import { zeros } from "../../math/zeros.ts";
 import {
   offsetsIn,
+  scopeKey,
   sizeOf,
   strideIn,
   sumFactors,
@@ -61,11 +62,8 @@ export function plan(
   const n = cardinalities.length;
   const shared = new Map<string | number, number>();
   function leafOf(scope: Numbers): number {
-    const [i, j] = scope;
-    if (scope.length === 1) return i;
-    // Most scopes are pairs, and a number makes a far quicker key than text.
-    const key =
-      scope.length === 2 ? Math.min(i, j) * n + Math.max(i, j) : scope.toSorted((a, b) => a - b).join();
+    if (scope.length === 1) return scope[0];
+    const key = scopeKey(scope, n);
     if (!shared.has(key)) shared.set(key, n + shared.size);
     return shared.get(key)!;
   }

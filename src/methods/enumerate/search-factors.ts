@@ -1,4 +1,5 @@
-import { isAllowed, strideIn, type FactorModel } from "../../models/factor-model.ts";
+import { flatten, type FactorGraph } from "../../models/factor-graph.ts";
+import { isAllowed, type FactorModel } from "../../models/factor-model.ts";
 
 /** Far below any sum of allowed heights, which stay under 2^52. */
 const PENALTY = -(2 ** 54);
@@ -6,26 +7,6 @@ const PENALTY = -(2 ** 54);
 /** A walk seldom improves after this many steps for each variable, and a search after this many walks. */
 const WALK = 6;
 const MAX_WALKS = 12;
-
-/** The model in flat arrays. A slot is one variable of one table, and a table's slots are neighbours. */
-function flatten({ cardinalities, factors }: FactorModel) {
-  const gains = new Float64Array(factors.reduce((sum, { table }) => sum + table.length, 0));
-  const [variables, strides, tables, ends, starts]: number[][] = [[], [], [], [0], []];
-  const slotsOf = cardinalities.map((): number[] => []);
-  let start = 0;
-  factors.forEach(({ scope, table }, k) => {
-    for (let at = 0; at < table.length; at++) gains[start + at] = table[at];
-    for (const i of scope) {
-      slotsOf[i].push(variables.push(i) - 1);
-      strides.push(strideIn(cardinalities, scope, i));
-      tables.push(k);
-    }
-    ends.push(variables.length);
-    starts.push(start);
-    start += table.length;
-  });
-  return { gains, variables, strides, tables, ends, starts, slotsOf };
-}
 
 /**
  * The highest and the lowest state that a tabu search finds in about `effort` operations, or none if that is too few to
@@ -43,21 +24,21 @@ export function searchFactors(model: FactorModel, effort: number): Int32Array[] 
 
 function search(
   { cardinalities }: FactorModel,
-  flat: ReturnType<typeof flatten>,
+  flat: FactorGraph,
   direction: number,
   steps: number,
 ): Int32Array {
-  const { variables, strides, tables, ends, starts, slotsOf } = flat;
+  const { variables, strides, owners, slotStarts, incidence, incidenceStarts } = flat;
   const n = cardinalities.length;
-  const gains = flat.gains.map((height) => (isAllowed(height) ? direction * height : PENALTY));
+  const gains = flat.tables.map((height) => (isAllowed(height) ? direction * height : PENALTY));
   const [state, best, frozenUntil] = [0, 1, 2].map(() => new Int32Array(n));
   // Each table's current entry, and the sum of each variable's tables at each of its states.
-  const entries = new Int32Array(starts);
+  const entries = flat.tableStarts.slice();
   const width = Math.max(...cardinalities);
   const local = new Float64Array(n * width);
   variables.forEach((i, slot) => {
     for (let value = 0; value < cardinalities[i]; value++)
-      local[i * width + value] += gains[entries[tables[slot]] + value * strides[slot]];
+      local[i * width + value] += gains[entries[owners[slot]] + value * strides[slot]];
   });
   let noise = 1;
   const random = (below: number) => ((noise = (Math.imul(noise, 1664525) + 1013904223) | 0) >>> 16) % below;
@@ -65,10 +46,11 @@ function search(
   function move(variable: number, value: number): number {
     const shift = value - state[variable];
     if (shift === 0) return 0;
-    for (const own of slotsOf[variable]) {
-      const table = tables[own];
+    for (let place = incidenceStarts[variable]; place < incidenceStarts[variable + 1]; place++) {
+      const own = incidence[place];
+      const table = owners[own];
       const [entry, jump] = [entries[table], shift * strides[own]];
-      for (let slot = ends[table]; slot < ends[table + 1]; slot++) {
+      for (let slot = slotStarts[table]; slot < slotStarts[table + 1]; slot++) {
         if (slot === own) continue;
         const i = variables[slot];
         let at = entry - state[i] * strides[slot];

@@ -76,8 +76,9 @@ export abstract class Terrain {
 
 export class SpinTerrain extends Terrain {
   readonly heights: SpinModel;
-  /** The highest state that the search found. */
+  /** The highest and the lowest state that the search found. */
   readonly best: Int8Array;
+  readonly worst: Int8Array;
 
   constructor(
     readonly model: SpinModel,
@@ -86,7 +87,8 @@ export class SpinTerrain extends Terrain {
     super(2 ** model.n, magnitudeOf(model), model.constant, sign);
     this.heights = mapTerms(model, (term) => this.heightOf(term));
     this.best = searchSpins(this.heights, 1);
-    for (const spins of [this.best, searchSpins(this.heights, -1)])
+    this.worst = searchSpins(this.heights, -1);
+    for (const spins of [this.best, this.worst])
       this.include(energyOf(this.heights, spins), energyOf(model, spins));
   }
 

@@ -1,0 +1,72 @@
+// The chains' common answer, with a workgroup for each model. Twin of src/methods/approximate/pool.ts.
+
+import constants::{N, THREADS, STEPS, BURN_IN, CHAINS, REPLICAS, QUANTILE, DISCORD, DISCORD_IN_ONE};
+import package::approximate::walk::walker::{placeOf, recordAt};
+import package::common::buffers::{ERRORS, HIGHEST, SCORE, STATUS, at, estimates, notes, problems, records, statusOf};
+import package::common::reduce::{ADD_AND_MAX, reduce};
+
+const KEPT = f32(STEPS - BURN_IN);
+const RESOLUTION = 1 / (f32(CHAINS) * KEPT);
+
+var<workgroup> agree: u32;
+
+struct Spread {
+  mean: f32,
+  // The variance of the chains' means, what their own halves account for, and the farthest from the mean.
+  between: f32,
+  noise: f32,
+  farthest: f32,
+}
+
+fn spreadOf(model: u32, i: u32) -> Spread {
+  var means: array<f32, CHAINS>;
+  var spread = Spread(0, 0, RESOLUTION * RESOLUTION, 0);
+  for (var chain = 0u; chain < CHAINS; chain++) {
+    var halves = vec2f();
+    for (var k = 0u; k < REPLICAS; k++) {
+      halves += notes[placeOf(model, chain * REPLICAS + k, i)] / KEPT;
+    }
+    means[chain] = halves.x + halves.y;
+    spread.mean += means[chain] / f32(CHAINS);
+    spread.noise += (halves.x - halves.y) * (halves.x - halves.y) / f32(CHAINS);
+  }
+  for (var chain = 0u; chain < CHAINS; chain++) {
+    let gap = means[chain] - spread.mean;
+    spread.between += gap * gap / f32(CHAINS - 1);
+    spread.farthest = max(spread.farthest, abs(gap));
+  }
+  return spread;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let model = workgroup.x;
+  var sums = vec4f();
+  for (var i = thread; i < N; i += THREADS) {
+    let spread = spreadOf(model, i);
+    sums = vec4f(sums.xy + vec2f(spread.between, spread.noise), 0, max(sums.w, spread.between / spread.noise));
+  }
+  sums = reduce(thread, sums, ADD_AND_MAX);
+  if thread == 0 {
+    agree = u32(sums.x <= DISCORD * sums.y && sums.w <= DISCORD_IN_ONE);
+    var energy = 0.0;
+    var highest = -3e38;
+    for (var walker = 0u; walker < CHAINS * REPLICAS; walker++) {
+      let kept = records[recordAt(model, walker)].kept;
+      energy += kept.z * RESOLUTION;
+      highest = max(highest, kept.w);
+    }
+    let problem = problems[model];
+    estimates[at(STATUS, model)] = statusOf(agree == 1, problem.peak + problem.r * max(highest - problem.top, 0) <= 0);
+    estimates[at(SCORE, model)] = energy;
+    estimates[at(HIGHEST, model)] = highest;
+  }
+  let trusted = workgroupUniformLoad(&agree) == 1;
+  for (var i = thread; i < N; i += THREADS) {
+    let spread = spreadOf(model, i);
+    estimates[at(i, model)] = clamp(spread.mean, -1, 1);
+    // If the chains are trapped, the truth may be any mixture of their answers.
+    estimates[at(ERRORS + i, model)] =
+      RESOLUTION + select(spread.farthest, QUANTILE * sqrt(spread.between / f32(CHAINS)), trusted);
+  }
+}

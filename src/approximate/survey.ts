@@ -1,0 +1,161 @@
+// The extremes of each model's energy: proven where that is quick, and otherwise as far as a search finds them.
+
+import { mapEach, upTo } from "../devices/batching.ts";
+import { onCpu } from "../devices/cpu/cpu.ts";
+import { enumerationLimit } from "../devices/gpu/limits.ts";
+import { InputError } from "../errors.ts";
+import { Eliminator } from "../exact/eliminator.ts";
+import { enumeratorFor } from "../exact/enumerator.ts";
+import type { Job } from "../jobs/job.ts";
+import { enumerateSpins } from "../jobs/passes.ts";
+import {
+  QUICK_SEARCH,
+  effortFor,
+  endsAmong,
+  restsOnExtremes,
+  searchCost,
+  settingOf,
+  type Ends,
+  type Find,
+} from "../methods/approximate/search.ts";
+import { Landscape } from "../methods/enumerate/landscape.ts";
+import { PROOF_SHARE, SpinPass } from "../methods/enumerate/spins.ts";
+import { SpinTerrain, signOf } from "../methods/enumerate/terrain.ts";
+import { countStates } from "../models/factor-model.ts";
+import { asGraph, hasSpins, type Configuration, type Graph } from "../models/graph.ts";
+import { lawOf, type Law } from "../models/law.ts";
+import { negated, type Model } from "../models/model.ts";
+
+/** Proving the extremes takes about a second at this cost. For spins, it skips most of the states. */
+const PROOF_COST = 2 ** 28;
+const MAX_PROVEN_SPINS = 30;
+
+/** Up to this size a tabu search is nearly always right. */
+const MAX_TABU_SPINS = 64;
+
+const BOLTZMANN = lawOf({});
+
+export class Survey {
+  readonly graph: Graph;
+  ends!: Ends;
+  proven = false;
+  /** Waits for `proveTogether`. */
+  private unproven: Landscape<SpinTerrain> | undefined;
+
+  /** A `thorough` survey looks hard for the best state even if the laws do not depend on it. */
+  constructor(
+    private readonly job: Job,
+    private readonly model: Model,
+    private readonly laws: Law[],
+    private readonly thorough: boolean,
+  ) {
+    this.graph = asGraph(model);
+  }
+
+  /** Call this, and then `proveTogether`. */
+  async search(): Promise<void> {
+    const { graph, laws } = this;
+    if (hasSpins(graph) && graph.n <= MAX_TABU_SPINS) {
+      const terrain = new SpinTerrain(graph, signOf(laws[0].beta));
+      const [highest, lowest] =
+        terrain.unit > 0 ? [terrain.best, terrain.worst] : [terrain.worst, terrain.best];
+      this.ends = { highest, lowest, extremes: terrain.extremes };
+      if (graph.n <= MAX_PROVEN_SPINS && this.isDecisive()) this.unproven = new Landscape(terrain, laws[0]);
+      if (this.unproven || !this.isDecisive()) return;
+    }
+    const matters =
+      laws.some((law) => restsOnExtremes(law, graph.constant)) || (!hasSpins(graph) && graph.forbids);
+    if (matters && (await this.eliminate())) return;
+    const found = this.ends ?? (await this.anneal(matters || this.thorough));
+    if (found) this.ends = found;
+    if (!found || this.isDecisive()) await this.enumerate();
+  }
+
+  /** A device takes many small models much faster together. */
+  static async proveTogether(job: Job, surveys: Survey[]): Promise<void> {
+    const waiting = surveys.filter((survey) => survey.unproven);
+    if (waiting.length === 0) return;
+    const landscapes = waiting.map((survey) => survey.unproven!);
+    const states = landscapes.reduce((sum, { terrain }) => sum + terrain.states, 0);
+    await job.start({
+      cost: states * PROOF_SHARE,
+      beyondGpu: landscapes.map(enumerationLimit).find(Boolean),
+    });
+    job.extend(states * (1 - PROOF_SHARE));
+    await enumerateSpins(
+      job,
+      landscapes.map((landscape) => new SpinPass(landscape, undefined)),
+    );
+    for (const survey of waiting) await survey.accept(survey.unproven!.terrain.extremes);
+  }
+
+  /** Whether an offset rests on the extremes, or a law that no known state shows to be valid. */
+  private isDecisive(): boolean {
+    return this.laws.some(
+      (law) =>
+        law.floor !== undefined || law.r < 0 || !(settingOf(this.graph, this.ends, law).peak.bracket > 0),
+    );
+  }
+
+  private async anneal(thorough: boolean): Promise<Ends | undefined> {
+    const { job, graph } = this;
+    const effort = thorough ? effortFor(graph) : QUICK_SEARCH;
+    const cost = searchCost(graph, effort);
+    const finds: Find[] = [];
+    job.extend(cost);
+    for await (const find of onCpu(
+      cost,
+      "anneal",
+      mapEach(upTo(effort.runs), (run) => ({ effort, run })),
+      graph,
+    )) {
+      finds.push(find);
+      job.advance(cost / effort.runs);
+    }
+    return endsAmong(finds);
+  }
+
+  private async eliminate(): Promise<boolean> {
+    const eliminator = Eliminator.within(this.job, this.model, () => [], [BOLTZMANN], PROOF_COST);
+    if (!eliminator) return false;
+    this.job.extend(eliminator.workload(BOLTZMANN).cost);
+    const { highest, lowest, extremes } = await eliminator.findEnds();
+    this.ends = { highest: this.configure(highest), lowest: this.configure(lowest), extremes };
+    return (this.proven = true);
+  }
+
+  private async enumerate(): Promise<void> {
+    const { job, model } = this;
+    if (countStates(model) > PROOF_COST) {
+      if (this.ends) return;
+      throw new InputError(
+        "a search found no state that is allowed, and there may be none: choose the method exact",
+      );
+    }
+    const solver = enumeratorFor(job, model, [])!;
+    await job.start(solver.workload(BOLTZMANN, { scopes: [], thermal: false, escort: false }));
+    await this.accept(await solver.extremes(this.laws[0]));
+  }
+
+  /** Takes the true extremes. If the search missed them, a sampler or a cut-off may need the true states too. */
+  private async accept(extremes: Ends["extremes"]): Promise<void> {
+    const { job, model, graph, laws, ends } = this;
+    const needed =
+      this.thorough || laws.some((law) => restsOnExtremes({ ...law, floor: undefined }, graph.constant));
+    const highestOf = async (each: Model) =>
+      this.configure((await enumeratorFor(job, each, [])!.lowestStates(1)).levels[0].state);
+    const missed = (end: "min" | "max") =>
+      !ends ||
+      (needed && Math.abs(ends.extremes[end] - extremes[end]) > 1e-9 * (extremes.max - extremes.min));
+    this.ends = {
+      highest: missed("min") ? await highestOf(model) : ends.highest,
+      lowest: missed("max") ? await highestOf(negated(model)) : ends.lowest,
+      extremes,
+    };
+    this.proven = true;
+  }
+
+  private configure(state: ArrayLike<number>): Configuration {
+    return hasSpins(this.graph) ? Int8Array.from(state, (each) => 2 * each - 1) : Int32Array.from(state);
+  }
+}

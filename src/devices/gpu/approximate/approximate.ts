@@ -1,0 +1,95 @@
+// Runs approximations on a list of spin models.
+
+import { splitWords } from "../../../math/random.ts";
+import { zeros } from "../../../math/zeros.ts";
+import { approximationCost, isMeanField, type Trial } from "../../../methods/approximate/approximations.ts";
+import { STATUSES, type Estimate, type Problem } from "../../../methods/approximate/problem.ts";
+import type { SpinGraph } from "../../../models/spin-graph.ts";
+import { isNearBoltzmann } from "../../../models/weight.ts";
+import { batches, inOrder } from "../../batching.ts";
+import { PROBLEM_WORDS, eachTerm, packBatch, termPlanes } from "../buffers.ts";
+import type { Program } from "../program.ts";
+import { IN_FLIGHT, type Queue } from "../queue.ts";
+import { graphWords, layoutOf, packGraphs } from "./graphs.ts";
+import { ERRORS, HIGHEST, SCORE, STATUS, routineFor, takesThreads } from "./routines.ts";
+
+/** Stands in for r = 0 and t = 0, where the formulas take their limits. Its square is still a float32. */
+export const NUDGE = 1e-12;
+
+/** The host holds the graphs of every submission in flight. */
+const MAX_UPLOAD = 2 ** 25;
+
+export function programFor({ plan, problem: { graph, r } }: Trial<SpinGraph>): Program {
+  const layout = layoutOf(graph);
+  const { stages, words } = routineFor(plan, layout, r, {
+    threads: takesThreads(plan, layout),
+    reported: true,
+  });
+  return {
+    stages,
+    words: { ...words, problems: PROBLEM_WORDS },
+    outputs: ["estimates"],
+    cost: approximationCost(plan, graph) + 1,
+  };
+}
+
+function kindOf({ plan, problem: { graph, r, seed } }: Trial<SpinGraph>): string {
+  const { n, slots, ordered } = layoutOf(graph);
+  return [plan.method, plan.steps, plan.replicas, n, slots, ordered, isNearBoltzmann(r), r < 0, seed].join();
+}
+
+export function approximateOnGpu(
+  queue: Queue,
+  trials: Iterable<Trial<SpinGraph>>,
+): AsyncIterable<Estimate[]> {
+  const room = (first: Trial<SpinGraph>) =>
+    Math.min(queue.capacity(programFor(first)), MAX_UPLOAD / graphWords(layoutOf(first.problem.graph)));
+
+  return inOrder(batches(trials, room, kindOf), IN_FLIGHT, async (batch) => {
+    const [{ plan, problem }] = batch;
+    const problems = batch.map((each) => each.problem);
+    const layout = layoutOf(problem.graph);
+    const [count, n] = [batch.length, layout.n];
+    const readback = await queue.run(programFor(batch[0]), count, {
+      batch: packBatch(count, n, problem.seed),
+      problems: packProblems(problems),
+      ...(takesThreads(plan, layout) ? { terms: packTerms(problems, n) } : packGraphs(layout, problems)),
+    });
+    const [planes] = readback.outputs;
+    const estimates = problems.map((_, k): Estimate => {
+      const scalar = (plane: number) => planes[(n + plane) * count + k];
+      function vector(first: number): Float64Array {
+        const values = zeros(n);
+        for (let i = 0; i < n; i++) values[i] = planes[(first + i) * count + k];
+        return values;
+      }
+      const [values, status] = [vector(0), STATUSES[scalar(STATUS)]];
+      if (isMeanField(plan.method))
+        return { values, status, score: scalar(SCORE) < 1e38 ? scalar(SCORE) : Infinity };
+      if (plan.method !== "gibbs") return { values, status };
+      return { values, status, errors: vector(n + ERRORS), energy: scalar(SCORE), highest: scalar(HIGHEST) };
+    });
+    readback.release();
+    return estimates;
+  });
+}
+
+function packTerms(problems: Problem<SpinGraph>[], n: number): Float32Array {
+  const terms = new Float32Array(problems.length * termPlanes(n));
+  problems.forEach(({ graph }, k) =>
+    eachTerm(graph, (value, plane) => (terms[plane * problems.length + k] = value)),
+  );
+  return terms;
+}
+
+function packProblems(problems: Problem[]): Uint32Array {
+  const words = new Uint32Array(problems.length * PROBLEM_WORDS);
+  const floats = new Float32Array(words.buffer);
+  problems.forEach(({ r, base, best, sample, top, peak }, k) => {
+    let state = 0;
+    for (let i = 0; i < Math.min(best.length, 32); i++) if (best[i] > 0) state |= 1 << i;
+    floats.set([r || NUDGE, 1 - r || NUDGE, base, 0, 0, 0, top, peak], k * PROBLEM_WORDS);
+    words.set([state, ...splitWords(sample)], k * PROBLEM_WORDS + 3);
+  });
+  return words;
+}

@@ -1,0 +1,100 @@
+// The chains' common answer, with error bars and a check that they agree. Twin of shaders/approximate/pool.wgsl.
+
+import { zeros } from "../../math/zeros.ts";
+import { countValues } from "../../models/graph.ts";
+import type { Collector, Schedule } from "./approximation.ts";
+import { statusOf, type Estimate, type Problem } from "./problem.ts";
+
+export const CHAINS = 16;
+
+/** Student's t for 95% and 15 degrees of freedom. */
+export const QUANTILE = 2.13;
+
+/** So that some sweeps are left after the burn-in. */
+export const MIN_SWEEPS = 32;
+export const MAX_SWEEPS = 2 ** 22;
+
+/** The sweeps that are not recorded. The rest make two equal halves. */
+export function burnIn(steps: number): number {
+  const least = Math.max(steps >> 3, Math.min(steps >> 2, 32), MIN_SWEEPS / 2);
+  return least + ((steps - least) % 2);
+}
+
+/** A state that was never met may still have about this probability. */
+export const resolutionOf = ({ steps }: Schedule): number => 1 / (CHAINS * (steps - burnIn(steps)));
+
+/**
+ * Chains disagree when their means vary this many times more than their own halves account for: over all the values, or
+ * in one of `count`. With an F distribution of 15 and 16 degrees of freedom, chance does that in about 1 model in 500.
+ */
+export const DISCORD = 5;
+export const discordAmong = (count: number): number => DISCORD * count ** (1 / 7);
+
+export class Pool implements Collector {
+  readonly toBeat = Infinity;
+  private readonly sums: Record<"means" | "squares" | "within" | "lowest" | "highest", Float64Array>;
+  private added = 0;
+  private energy = 0;
+  private highest = -Infinity;
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly schedule: Schedule,
+  ) {
+    const vector = (value: number) => zeros(countValues(problem.graph)).fill(value);
+    this.sums = {
+      means: vector(0),
+      squares: vector(0),
+      within: vector(0),
+      lowest: vector(1),
+      highest: vector(-1),
+    };
+  }
+
+  add({ values, errors, energy, highest }: Estimate): void {
+    const { sums } = this;
+    this.added++;
+    for (let at = 0; at < values.length; at++) {
+      const gap = values[at] - sums.means[at];
+      sums.means[at] += gap / this.added;
+      sums.squares[at] += gap * (values[at] - sums.means[at]);
+      sums.within[at] += errors![at] ** 2;
+      sums.lowest[at] = Math.min(sums.lowest[at], values[at]);
+      sums.highest[at] = Math.max(sums.highest[at], values[at]);
+    }
+    this.energy += energy! / CHAINS;
+    this.highest = Math.max(this.highest, highest!);
+  }
+
+  estimate(): Estimate {
+    const { means, squares, within, lowest, highest } = this.sums;
+    const resolution = resolutionOf(this.schedule);
+    const limit = discordAmong(means.length);
+    let [found, expected, agree] = [0, 0, true];
+    for (let at = 0; at < means.length; at++) {
+      const [between, noise] = [squares[at] / (CHAINS - 1), within[at] / CHAINS + resolution ** 2];
+      agree &&= between <= limit * noise;
+      found += between;
+      expected += noise;
+    }
+    agree &&= found <= DISCORD * expected;
+    // If the chains are trapped, the truth may be any mixture of their answers.
+    const errors = means.map(
+      (mean, at) =>
+        resolution +
+        (agree
+          ? QUANTILE * Math.sqrt(squares[at] / (CHAINS - 1) / CHAINS)
+          : Math.max(highest[at] - mean, mean - lowest[at])),
+    );
+    // A state beyond the best known can prove the law invalid.
+    const { r, top, peak } = this.problem;
+    const valid = peak + r * Math.max(this.highest - top - 1e-9 * Math.abs(top), 0) > 0;
+    return {
+      values: means,
+      errors,
+      status: valid ? statusOf(agree) : "diverged",
+      energy: this.energy,
+      highest: this.highest,
+    };
+  }
+}
