@@ -1,14 +1,14 @@
 // Seeded models for the benchmark's rows.
 
 /** Uniform from −1 to 1. */
-function generator() {
-  let state = 12345;
+function generator(seed = 0) {
+  let state = 12345 + 7919 * seed;
   return () => (2 * (state = (state * 48271) % 2147483647)) / 2147483647 - 1;
 }
 
 /** An open grid with the terms of grid_pyagrum.py. One row makes a chain. */
-export function grid(rows, columns) {
-  const term = generator();
+export function grid(rows, columns, seed) {
+  const term = generator(seed);
   const fields = Array.from({ length: rows * columns }, term);
   const couplings = [];
   for (let i = 0; i < fields.length; i++) {
@@ -19,8 +19,8 @@ export function grid(rows, columns) {
 }
 
 /** Every pair is coupled when its states agree. */
-export function potts(n, states) {
-  const term = generator();
+export function potts(n, states, seed) {
+  const term = generator(seed);
   const factors = [];
   for (let i = 0; i < n; i++) {
     factors.push({ scope: [i], table: Array.from({ length: states }, term) });
@@ -36,8 +36,8 @@ export function potts(n, states) {
 }
 
 /** Spins with fields, and a product term on this share of the triples. */
-export function threeBody(n, share) {
-  const term = generator();
+export function threeBody(n, share, seed) {
+  const term = generator(seed);
   const factors = [];
   for (let i = 0; i < n; i++) {
     for (let j = 0; j < i; j++) {
@@ -59,4 +59,16 @@ export function randomGraph(n, degree) {
     return [i, (i + 1 + Math.floor(((n - 1) * (1 + term())) / 2)) % n, Math.sqrt(0.75) * term()];
   });
   return { fields: Array.from({ length: n }, () => Math.sqrt(3) * term()), couplings };
+}
+
+/** Random fields on an open grid, whose neighbours gain `bond` when they agree. `null` forbids that: a colouring. */
+export function pottsGrid(side, states, bond, seed) {
+  const term = generator(seed);
+  const table = Array.from({ length: states ** 2 }, (_, at) => (at % (states + 1) ? 0 : bond));
+  const fields = Array.from({ length: side * side }, (_, i) => ({
+    scope: [i],
+    table: Array.from({ length: states }, term),
+  }));
+  const bonds = grid(side, side).couplings.map(([i, j]) => ({ scope: [i, j], table }));
+  return { cardinalities: Array(side * side).fill(states), factors: [...fields, ...bonds] };
 }

@@ -25,7 +25,7 @@ export const withTuning = (command: Command): Command =>
   command
     .option(
       "--steps <count>",
-      "steps or sweeps in a run (projection, bp: 500; gradient: 30; callen: 90; gibbs: 256)",
+      "steps or sweeps in a run (projection, bp: 500; gradient: 30; callen: 90; gibbs: 256 or more)",
       parseNumber,
     )
     .option(

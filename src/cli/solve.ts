@@ -51,7 +51,8 @@ async function solveFile(path: string, { json, plot, mar, pr, ...flags }: Flags)
     throw new InputError(`--plot draws one model, but there are ${readings.length}`);
   if (mar) await checkWritable(mar, [path, flags.evidence, pr, plot]);
   if (pr) await checkWritable(pr, [path, flags.evidence, plot]);
-  if (pr && isApproximation(options.method)) throw new InputError("--pr needs an exact method");
+  if (pr && (options.method === "approximate" || isApproximation(options.method)))
+    throw new InputError("--pr needs an exact method");
 
   // An approximation has no Z.
   if (pr && (options.method ?? "auto") === "auto") options.method = "exact";

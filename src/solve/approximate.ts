@@ -6,7 +6,11 @@ import { Survey } from "../approximate/survey.ts";
 import { InputError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Tuning } from "../methods/approximate/approximation.ts";
-import { isMeanField, type ApproximationName } from "../methods/approximate/approximations.ts";
+import {
+  isApproximation,
+  isMeanField,
+  type ApproximationName,
+} from "../methods/approximate/approximations.ts";
 import { hasSpins } from "../models/graph.ts";
 import { describeEstimate, errorScale } from "./estimate.ts";
 import { addDivergences } from "./misfit.ts";
@@ -14,8 +18,8 @@ import type { AnyApproximateSolution } from "./solution.ts";
 import { about, resolveFloors, type Subject } from "./subject.ts";
 
 export interface ApproximateRequest {
-  /** `auto` chooses one, and checks it. */
-  method: ApproximationName | "auto";
+  /** `approximate` chooses one and checks it. So does `auto`, which says why. */
+  method: ApproximationName | "approximate" | "auto";
   seed: number;
   tuning: Tuning;
   tolerance: number | undefined;
@@ -29,7 +33,7 @@ const MAX_TERMS = 2 ** 28;
 
 const DEFAULT_SECONDS = 60;
 
-/** Unless told otherwise, `auto` samples to this tolerance, in runs of up to about ten seconds on two cores. */
+/** Unless told otherwise, a checked approximation samples to this tolerance, in runs of up to about ten seconds on two cores. */
 const AUTO_TOLERANCE = 0.01;
 const AUTO_COST = 2 ** 33;
 
@@ -62,7 +66,7 @@ async function pointsOf(
       job,
       subject.reduction.model,
       subject.laws,
-      method === "gibbs" || method === "auto",
+      method === "gibbs" || !isApproximation(method),
     );
     const { graph } = survey;
     if (
@@ -103,14 +107,14 @@ export async function solveApproximately(
   const cases = points.map(({ each }) => each);
   const scales = new Map(points.map(({ subject, each }) => [each, errorScale(subject, each.problem.graph)]));
   const told = tolerance !== undefined || timeLimit !== undefined;
-  const aim = tolerance ?? (told ? Number.MIN_VALUE : method === "auto" ? AUTO_TOLERANCE : Infinity);
+  const aim = tolerance ?? (told ? Number.MIN_VALUE : isApproximation(method) ? Infinity : AUTO_TOLERANCE);
   const goal: Goal = {
     tolerance: (each) => aim / scales.get(each)!,
     seconds: told ? (timeLimit ?? DEFAULT_SECONDS) : Infinity,
     cost: told ? Infinity : AUTO_COST,
   };
 
-  if (method === "auto") await approximateWithCheck(job, cases, goal, told);
+  if (!isApproximation(method)) await approximateWithCheck(job, cases, goal, told);
   else if (method === "gibbs")
     await sampleUntil(
       job,

@@ -34,16 +34,16 @@ import { isTabulable, project } from "./project.ts";
 import type { AnySolution, Solution } from "./solution.ts";
 import { checkOutput, subjectOf } from "./subject.ts";
 
-export const METHODS = [...EXACT_METHODS, ...APPROXIMATION_NAMES];
+export const METHODS = [...EXACT_METHODS, "approximate" as const, ...APPROXIMATION_NAMES];
 
 export const REPORTS = [...EXTRAS, "divergence" as const];
 
-export type Method = ExactMethod | ApproximationName;
+export type Method = ExactMethod | "approximate" | ApproximationName;
 
 /** The law's settings and the evidence override the model's. */
 export interface SolveOptions extends LawSettings, Omit<Tuning, "stepSizes">, JobOptions {
   /**
-   * `auto` (the default) is exact where that is quick, and otherwise a checked approximation. `exact` takes the cheaper exact
+   * `auto` (the default) is exact where that is quick, and otherwise `approximate`, a checked approximation. `exact` takes the cheaper exact
    * method, but refuses a job of over a day. `enumerate` goes ahead.
    */
   method?: Method;
@@ -75,6 +75,8 @@ export interface BatchOptions extends Omit<SolveOptions, "alpha" | "q" | "beta">
 /** A batch is held in memory. */
 const MAX_SOLUTIONS = 250_000;
 const MAX_LISTED_STATES = 100_000;
+
+const SAMPLERS = ["auto", "approximate", "gibbs"];
 
 const keys = {
   method: oneOf(METHODS),
@@ -134,8 +136,8 @@ export async function solveBatch(
   const tuning = checkTuning(checked, [method]);
   checkUse("index", index, ["projection"], [method]);
   checkUse("with divergence", divergence || undefined, APPROXIMATION_NAMES.filter(isMeanField), [method]);
-  checkUse("tolerance", tolerance, ["auto", "gibbs"], [method]);
-  checkUse("timeLimit", timeLimit, ["auto", "gibbs"], [method]);
+  checkUse("tolerance", tolerance, SAMPLERS, [method]);
+  checkUse("timeLimit", timeLimit, SAMPLERS, [method]);
   if (!Array.isArray(models)) throw new InputError("a batch must be a list of models");
   const [alphas, qs, betas] = [checked.alpha, checked.q, checked.beta].map((list) => list ?? [undefined]);
   if (Math.max(models.length, 1) * alphas.length * qs.length * betas.length > MAX_SOLUTIONS)
@@ -145,7 +147,8 @@ export async function solveBatch(
   const points = alphas.flatMap((alpha) =>
     qs.flatMap((q) => betas.map((beta) => override<LawSettings>({}, { alpha, q, beta, offset, floor }))),
   );
-  if (isApproximation(method) && (extras.length > 0 || states))
+  const inexact = method === "approximate" || isApproximation(method);
+  if (inexact && (extras.length > 0 || states))
     throw new InputError(`${method} gives only marginals: with and states need an exact method`);
 
   const job = new Job(options);
@@ -159,7 +162,7 @@ export async function solveBatch(
   if (index !== undefined && (!isOwn || subjects.every(isTabulable)))
     return project(job, subjects, index, seed, tuning);
   const request = { seed, tuning, tolerance, timeLimit, divergence };
-  if (isApproximation(method)) return solveApproximately(job, subjects, { ...request, method });
+  if (inexact) return solveApproximately(job, subjects, { ...request, method });
 
   const exact = await solveExactly(job, subjects, { method, extras, states });
   if (exact.every((solution) => solution !== undefined)) return exact;

@@ -31,3 +31,9 @@ export function expectSolution(solution, { means, logZ, offset, energy }, tolera
   expectClose(solution.offset, offset, tolerance * Math.max(1, Math.abs(offset)));
   expectClose([solution.energy.min, solution.energy.max], [energy.min, energy.max], tolerance * scale);
 }
+
+/** The paper's Err. */
+export function errOf(means, truth) {
+  const total = (of) => truth.reduce((sum, mean, i) => sum + Math.abs(of(mean, i)), 0);
+  return total((mean, i) => mean - means[i]) / total((mean) => mean);
+}

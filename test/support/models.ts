@@ -97,3 +97,25 @@ export function lattice(rows, columns, seed) {
   ]);
   return { fields, couplings };
 }
+
+/** A lattice with diagonals too, which make triangles. Some couplings are given in two parts. */
+export function triangulated(rows, columns, seed) {
+  const { fields, couplings } = lattice(rows, columns, seed);
+  const diagonals = couplings.filter(([i, j]) => j === i + 1 && j + columns < fields.length);
+  const halves = diagonals.flatMap(([i, j, J]) => [
+    [j + columns, i, J / 4],
+    [i, j + columns, J / 4],
+  ]);
+  return { fields, couplings: [...halves, ...couplings] };
+}
+
+/** The same distribution beside an idle variable with three states, which keeps it from the methods for spins. */
+export function asTables({ fields, couplings, ...law }) {
+  const factors = [
+    ...fields.map((h, i) => ({ scope: [i], table: [-h, h] })),
+    ...couplings.map(([i, j, J]) => ({ scope: [i, j], table: [J, -J, -J, J] })),
+  ];
+  return { ...law, cardinalities: [...fields.map(() => 2), 3], factors };
+}
+
+export const spinMeansOf = ({ marginals }) => marginals.slice(0, -1).map(([down, up]) => up - down);

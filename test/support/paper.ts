@@ -1,6 +1,7 @@
 // The paper's algorithms, written straight from its equations with no care for speed or limits.
 
 import { fillStart } from "../../src/math/random.ts";
+import { naive, statesOf } from "./naive.ts";
 
 function start(n, purpose, run) {
   const values = new Float64Array(n);
@@ -18,7 +19,7 @@ function bracketOf({ fields, couplings, alpha }, offset) {
 }
 
 /** Algorithm A, with the gradient of G taken by central differences. */
-export function algorithmA(model, offset) {
+export function algorithmA(model, offset, { steps = 30, restarts = 5, stepSizes = [1, 6, 11] } = {}) {
   const r = (1 - model.alpha) / 2;
   const t = 1 - r;
   const bracket = bracketOf(model, offset);
@@ -28,12 +29,15 @@ export function algorithmA(model, offset) {
       Math.log(bracket(u.map((x) => Math.tanh(t * x)))) + sum(u.map((x) => log2cosh(t * x) - t * log2cosh(x)))
     ) /
     (r * t);
-  const runs = Array.from({ length: 15 }, (_, run) => {
+  const runs = Array.from({ length: restarts * stepSizes.length }, (_, run) => {
     let u = start(model.fields.length, 16, run);
-    for (let step = 0; step < 30; step++) {
+    for (let step = 0; step < steps; step++) {
       const from = u;
       u = from.map(
-        (x, i) => x - ([1, 6, 11][run % 3] * (G(from.with(i, x + 1e-5)) - G(from.with(i, x - 1e-5)))) / 2e-5,
+        (x, i) =>
+          x -
+          (stepSizes[run % stepSizes.length] * (G(from.with(i, x + 1e-5)) - G(from.with(i, x - 1e-5)))) /
+            2e-5,
       );
     }
     return u;
@@ -42,11 +46,11 @@ export function algorithmA(model, offset) {
 }
 
 /** Algorithm B: Eq. 9. */
-export function algorithmB(model, offset) {
+export function algorithmB(model, offset, { steps = 90 } = {}) {
   const bracket = bracketOf(model, offset);
   const weight = (m) => bracket(m) ** (2 / (1 - model.alpha));
   let eta = start(model.fields.length, 17, 0);
-  for (let step = 0; step < 90; step++) {
+  for (let step = 0; step < steps; step++) {
     const from = eta;
     eta = from.map((_, i) => {
       const [up, down] = [weight(from.with(i, 1)), weight(from.with(i, -1))];
@@ -57,11 +61,65 @@ export function algorithmB(model, offset) {
 }
 
 /** The right-hand side of the Boltzmann mean-field equations. */
-export function naiveMeanField({ fields, couplings }, means) {
+export function naiveMeanField({ fields, couplings, beta = 1 }, means) {
   const local = [...fields];
   for (const [i, j, value] of couplings) {
     local[i] += value * means[j];
     local[j] += value * means[i];
   }
-  return local.map(Math.tanh);
+  return local.map((field) => Math.tanh(beta * field));
+}
+
+/** Eqs. 3 and 4 for a product of these marginals, by summing over the states of a model with `cardinalities`. */
+export function divergenceOf(model, marginals, index = model.alpha) {
+  const [r, t] = [(1 - index) / 2, (1 + index) / 2];
+  const { logZ, levels } = naive(model);
+  const overlap = sum(
+    levels.map(
+      ({ values, probability }) => probability ** r * values.reduce((q, k, i) => q * marginals[i][k], 1) ** t,
+    ),
+  );
+  return { D: (1 - overlap) / (r * t), G: (-logZ - Math.log(overlap) / r) / t };
+}
+
+export function softmax(logs) {
+  const weights = logs.map((log) => Math.exp(log - Math.max(...logs)));
+  return weights.map((weight) => weight / sum(weights));
+}
+
+function startOn({ cardinalities }, purpose) {
+  const values = start(sum(cardinalities), purpose, 0);
+  return cardinalities.map((states) => values.splice(0, states));
+}
+
+/** One run of Algorithm A on log odds. A spin's field is half of those, so the step is doubled. */
+export function generalA(model, stepSize, steps) {
+  let u = startOn(model, 16);
+  for (let step = 0; step < steps; step++) {
+    const from = u;
+    const G = (i, k, shift) =>
+      divergenceOf(model, from.with(i, from[i].with(k, from[i][k] + shift)).map(softmax)).G;
+    u = from.map((logs, i) =>
+      logs.map((log, k) => log - (2 * stepSize * (G(i, k, 1e-4) - G(i, k, -1e-4))) / 2e-4),
+    );
+  }
+  return u.map(softmax);
+}
+
+/** Algorithm B: each state gets the weight at the mean energy, with its variable held there. */
+export function generalB(model, steps) {
+  const r = (1 - model.alpha) / 2;
+  const [{ offset }, { states }] = [naive(model), statesOf(model)];
+  let p = startOn(model, 17).map(softmax);
+  for (let step = 0; step < steps; step++) {
+    const from = p;
+    const meanWith = (i, k) =>
+      sum(
+        states.map(({ state, E }) =>
+          state.reduce((term, s, j) => term * (j === i ? Number(s === k) : from[j][s]), E),
+        ),
+      );
+    p = from.map((each, i) => softmax(each.map((_, k) => Math.log(1 + r * (offset + meanWith(i, k))) / r)));
+  }
+  return p;
 }

@@ -82,15 +82,15 @@ export function planOf(method: ApproximationName, tuning: Tuning, n: number, typ
   const chosen = <Key extends keyof Tuning>(key: Key) =>
     key in defaults ? (tuning[key] ?? defaults[key]) : undefined;
   const stepSizes = chosen("stepSizes") ?? [1];
-  const sampled = method === "gibbs";
-  return {
-    method,
-    purpose: approximations[method].purpose,
-    runs: sampled ? CHAINS : (chosen("restarts") ?? 1) * stepSizes.length,
-    steps: chosen("steps") ?? 1,
-    stepSizes,
-    replicas: sampled ? (tuning.replicas ?? (n > MAX_TEMPERED ? 1 : replicasFor(typical()))) : 1,
-  };
+  const { purpose } = approximations[method];
+  if (method !== "gibbs") {
+    const runs = (chosen("restarts") ?? 1) * stepSizes.length;
+    return { method, purpose, runs, steps: chosen("steps") ?? 1, stepSizes, replicas: 1 };
+  }
+  const replicas = tuning.replicas ?? (n > MAX_TEMPERED ? 1 : replicasFor(typical()));
+  // A state takes longer to come down a longer ladder.
+  const steps = tuning.steps ?? defaults.steps! * Math.max(replicas / 4, 1);
+  return { method, purpose, runs: CHAINS, steps, stepSizes, replicas };
 }
 
 export interface Trial<Kind extends Graph = Graph> {

@@ -75,7 +75,15 @@ export function anneal(graph: Graph, { steps }: Effort, run: number): Find {
     return { r: 0, top: 0, slope: beta * unit, power: 1, penalty: step < cooling ? 4 * beta : BARRED };
   };
   walker.scatter(dice.turnTo(0));
-  for (let step = 0; step < steps; step++) walker.sweep(rungAt(step), dice.turnTo(1 + step));
+  let found: Find | undefined;
+  for (let step = 0; step < steps; step++) {
+    walker.sweep(rungAt(step), dice.turnTo(1 + step));
+    if (2 * step < cooling) continue;
+    const here = walker.settle(rungAt(step));
+    if (!found || Number.isNaN(found.energy) || unit * here.energy > unit * found.energy) found = here;
+  }
+  // Finds the energy afresh, without the rounding of all those moves.
+  walker.moveTo(found!.configuration);
   const { configuration, energy } = walker.settle(rungAt(steps));
   return { configuration, energy: energy + graph.constant };
 }

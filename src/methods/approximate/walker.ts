@@ -19,7 +19,7 @@ export interface Walker {
   logWeight(rung: Rung): number;
   /** The mean E of this place. */
   energy(rung: Rung): number;
-  /** The likeliest state of this place, and its E, which is NaN if it is forbidden. */
+  /** A copy of the likeliest state of this place, and its E, which is NaN if it is forbidden. */
   settle(rung: Rung): { configuration: Configuration; energy: number };
 }
 

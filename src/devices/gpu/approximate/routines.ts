@@ -111,7 +111,7 @@ export function searchRoutine(layout: Layout, { runs, steps }: Effort, more: Var
     COLD: float(COLD),
   };
   const method = { modules: { chosen: "approximate/walk/anneal" }, constants };
-  return walking(layout, method, { file: "sweep/settle", constants }, runs, steps + 2, 1, steps);
+  return walking(layout, method, { file: "sweep/settle", constants }, runs, steps + 4, 1, steps);
 }
 
 /** Rounds that take a workgroup some milliseconds, given the couplings that it reads in each. */

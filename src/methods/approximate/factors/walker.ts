@@ -66,8 +66,7 @@ export class FactorWalker implements Walker {
   }
 
   settle(): { configuration: Configuration; energy: number } {
-    this.measure();
-    return { configuration: this.state, energy: this.breaches > 0 ? NaN : this.total };
+    return { configuration: this.state.slice(), energy: this.breaches > 0 ? NaN : this.total };
   }
 
   /** The energy and the forbidden entries of variable i's own factors at each of its states, and their chances. */

@@ -89,7 +89,6 @@ export class SpinWalker implements Walker {
   }
 
   settle({ slope }: Rung): { configuration: Configuration; energy: number } {
-    this.measure();
     const sign = slope * this.ofFields < 0 ? -1 : 1;
     const configuration = new Int8Array(this.spins).map((spin) => sign * spin);
     return { configuration, energy: this.ofPairs + sign * this.ofFields };

@@ -2,7 +2,7 @@ import { solve, solveBatch } from "alphafield";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { expectClose, expectSolution, onBothBackends, onGpu } from "./support/backends.ts";
-import { glass } from "./support/models.ts";
+import { glass, triangulated } from "./support/models.ts";
 import { oracle, spectrum } from "./support/oracle.ts";
 import { algorithmA, algorithmB, naiveMeanField } from "./support/paper.ts";
 import { referenceModels } from "./support/references.ts";
@@ -19,6 +19,12 @@ onBothBackends("approximations", (backend) => {
       expect(solution).toMatchObject({ method: "projection", exact: false, converged: true, backend });
       expectClose(solution.means, expected.projection.eta, tolerance);
       expectClose(solution.offset, expected.offset, 1e-9);
+      for (const key of ["G", "divergence"])
+        expectClose(
+          solution[key],
+          expected.projection[key],
+          tolerance * Math.max(1, Math.abs(expected.projection[key])),
+        );
     },
   );
 
@@ -35,6 +41,52 @@ onBothBackends("approximations", (backend) => {
       algorithmB(model, offset),
       tolerance,
     );
+  });
+
+  it.each([7, 37])("take their steps and step sizes as options, on %d spins", async (n) => {
+    const model = { ...glass(n, 6, { scale: 0.1 }), alpha: 0.6, offset: 40 };
+    const tuning = { steps: 3, restarts: 2, stepSizes: [0.2, 0.5] };
+    const descended = await solve(model, { backend, method: "gradient", ...tuning });
+    expectClose(descended.means, algorithmA(model, 40, tuning), tolerance);
+    expect(descended).toMatchObject({ backend, converged: false });
+    const iterated = await solve(model, { backend, method: "callen", steps: 1 });
+    expectClose(iterated.means, algorithmB(model, 40, { steps: 1 }), tolerance);
+    expect(iterated).toMatchObject({ backend, converged: false });
+  });
+
+  it("follow the paper's algorithms on a sparse model", async () => {
+    const model = { ...triangulated(7, 10, 1), alpha: 0.6, offset: 20 };
+    const tuning = { steps: 4, restarts: 1 };
+    expectClose(
+      (await solve(model, { backend, method: "gradient", ...tuning })).means,
+      algorithmA(model, 20, tuning),
+      tolerance,
+    );
+    expectClose((await solve(model, { backend, method: "callen" })).means, algorithmB(model, 20), tolerance);
+  });
+
+  it.each([
+    ["dense", glass(70, 7, { scale: 0.04 })],
+    ["dense and large", glass(270, 7, { scale: 0.02 })],
+    ["sparse", { ...triangulated(20, 30, 2), beta: 0.2 }],
+  ])("project a model that is %s onto the mean-field equations", async (_, model) => {
+    const { means, ...solution } = await solve(model, { backend, method: "projection", restarts: 2 });
+    expect(solution).toMatchObject({ backend, converged: true });
+    expectClose(means, naiveMeanField(model, means), tolerance);
+  });
+
+  it("find a lower G with more restarts, past what one workgroup holds", async () => {
+    const model = glass(40, 3);
+    const G = async (restarts) => (await solve(model, { backend, method: "projection", restarts })).G;
+    const [one, many] = [await G(1), await G(200)];
+    expect(many).toBeLessThan(one - 1);
+    expectClose(many, (await solve(model, { backend: "cpu", method: "projection", restarts: 200 })).G, 1e-3);
+  });
+
+  it("break the symmetry of a model with no fields", async () => {
+    const model = { ...glass(40, 1, { scale: 0, mu: 0.1, field: 0 }) };
+    const { means } = await solve(model, { backend, method: "projection" });
+    expect(Math.abs(means[0])).toBeGreaterThan(0.99);
   });
 
   it.each(["projection", "gradient"])("make %s exact at alpha -1", async (method) => {
@@ -102,13 +154,39 @@ onBothBackends("approximations", (backend) => {
 
 it("approximates a model too large to enumerate, and marks its floor as estimated", async () => {
   const model = { ...glass(303, 4, { scale: 0.05 }), alpha: -1, floor: 1 };
-  const { means, offset, warnings } = await solve(model, { method: "projection", backend: "cpu" });
+  const { means, offset, warnings, floorEstimated } = await solve(model, {
+    method: "projection",
+    backend: "cpu",
+  });
   expectClose(
     means,
     model.fields.map((field) => field / (1 + offset)),
     1e-10,
   );
   expect(warnings).toEqual([expect.stringMatching(/floor is estimated/)]);
+  expect(floorEstimated).toBe(true);
+});
+
+it("proves the floor of a large model that elimination can take, and gives its divergence on request", async () => {
+  const model = { ...triangulated(3, 30, 3), alpha: 0.6, floor: 1 };
+  const { offset, logZ } = await solve(model);
+  const found = await solve(model, { method: "projection", with: "divergence" });
+  expect(found.warnings).toEqual([]);
+  expect(found).not.toHaveProperty("floorEstimated");
+  expectClose(found.offset, offset, 1e-9);
+  expectClose(found.divergence, (1 - Math.exp(-0.2 * (logZ + 0.8 * found.G))) / 0.16, 1e-9);
+  expect(await solve(model, { method: "projection" })).not.toHaveProperty("divergence");
+  const clipped = await solve(model, { method: "projection", with: "divergence", alpha: 0.9, offset: 0 });
+  expect(clipped.warnings).toEqual([expect.stringMatching(/no divergence/)]);
+});
+
+it.each([-1, 0.3, 1, 2])("gives the same divergence at alpha %d from Z as from a table", async (alpha) => {
+  // Idle spins change no divergence, but take the model past what a table holds.
+  const model = { ...glass(6, 8), alpha, floor: 1 };
+  const padded = { ...model, fields: [...model.fields, ...Array(24).fill(0)] };
+  const [small, large] = await solveBatch([model, padded], { method: "projection", with: "divergence" });
+  expect(small.divergence).toBeGreaterThan(1e-3);
+  expectClose(large.divergence, small.divergence, 1e-8);
 });
 
 it("reaches the mean-field equations with more couplings than fit in the cache", async () => {
@@ -119,7 +197,7 @@ it("reaches the mean-field equations with more couplings than fit in the cache",
 
 onGpu("work beyond float32 or the kernels", () => {
   it.each([
-    [glass(33, 1), "callen", /at most 32 spins/],
+    [{ cardinalities: [3], factors: [{ scope: [0], table: [0, 1, 2] }] }, "callen", /only pairwise/],
     [{ ...glass(5, 1), alpha: 3, floor: 1e-9 }, "gradient", /too near zero/],
     [{ ...glass(5, 1), alpha: 3, floor: 1e-50 }, "enumerate", /too large or too small/],
     [{ ...glass(12, 1), alpha: -99, floor: 1e-40 }, "enumerate", /too large or too small/],

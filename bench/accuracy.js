@@ -1,0 +1,122 @@
+// Measures the approximations against exact answers, for the tables of docs/choosing.md.
+// usage: npm run accuracy [-- PATTERN]      PATTERN picks rows by name.
+
+import { InputError, draw, solve, sweep } from "alphafield";
+import { grid, potts, pottsGrid, threeBody } from "./models.js";
+
+const METHODS = ["gradient", "projection", "callen", "cumulant", "bp", "gibbs", "approximate"];
+
+const dense = (spec) => (sample) => draw({ variance: 0.5, ...spec }, { sample });
+
+/** Each row is a name, a number of models, a maker of the model with each seed, and a law. */
+const ROWS = [
+  ["Glass, N = 20, α = 0.2, floor 1", 40, dense({ n: 20 }), { alpha: 0.2, floor: 1 }],
+  ["Glass, N = 20, α = 0.6, floor 1", 40, dense({ n: 20 }), { alpha: 0.6, floor: 1 }],
+  ["Glass, N = 20, α = 0.9, cut-off", 40, dense({ n: 20 }), { alpha: 0.9 }],
+  ["Glass, N = 20, α = 1", 40, dense({ n: 20 }), {}],
+  ["Glass, N = 20, α = 1.5, floor 1", 40, dense({ n: 20 }), { alpha: 1.5, floor: 1 }],
+  ["Glass, N = 16, α = 3, floor 0.001", 40, dense({ n: 16 }), { alpha: 3, floor: 1e-3 }],
+  ["Cold glass, N = 16, α = 1, β = 50", 40, dense({ n: 16 }), { beta: 50 }],
+  [
+    "Cold glass, N = 16, α = 1.05, β = 10, floor 1",
+    40,
+    dense({ n: 16 }),
+    { alpha: 1.05, beta: 10, floor: 1 },
+  ],
+  ["Glass, N = 16, α = 0, 1% of states left", 40, dense({ n: 16 }), { alpha: 0, offset: -22 }],
+  ["Ferromagnet, N = 16, α = 0.6, floor 1", 40, dense({ n: 16, mu: 1 }), { alpha: 0.6, floor: 1 }],
+  ["Ferromagnet, N = 16, α = 1", 40, dense({ n: 16, mu: 1, fieldSd: 0.2 }), {}],
+  ["Ferromagnet, N = 16, α = 1.2, floor 1", 40, dense({ n: 16, mu: 1 }), { alpha: 1.2, floor: 1 }],
+  ["Chain of 1,000, α = 0.6, floor 1", 5, (seed) => grid(1, 1000, seed), { alpha: 0.6, floor: 1 }],
+  ["Chain of 1,000, α = 0.99, cut-off", 5, (seed) => grid(1, 1000, seed), { alpha: 0.99 }],
+  ["Chain of 1,000, α = 1.5, floor 1", 5, (seed) => grid(1, 1000, seed), { alpha: 1.5, floor: 1 }],
+  ["12×12 grid, α = 1", 10, (seed) => grid(12, 12, seed), {}],
+  ["Cold 12×12 grid, α = 1, β = 5", 10, (seed) => grid(12, 12, seed), { beta: 5 }],
+  ["Cold 6×100 grid, α = 1, β = 5", 5, (seed) => grid(100, 6, seed), { beta: 5 }],
+  ["Dense Potts, N = 12, α = 0.6, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 0.6, floor: 1 }],
+  ["Dense Potts, N = 12, α = 1.5, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 1.5, floor: 1 }],
+  ["8×8 Potts grid, α = 0.95, cut-off", 5, (seed) => pottsGrid(8, 3, 1, seed), { alpha: 0.95 }],
+  ["Cold 8×8 Potts grid, α = 1", 5, (seed) => pottsGrid(8, 3, 2, seed), {}],
+  ["3-colouring of a 6×6 grid, α = 1", 10, (seed) => pottsGrid(6, 3, null, seed), {}],
+  ["Triples, N = 16, α = 0.6, floor 1", 20, (seed) => threeBody(16, 0.1, seed), { alpha: 0.6, floor: 1 }],
+  ["Triples, N = 16, α = 1", 20, (seed) => threeBody(16, 0.1, seed), {}],
+];
+
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+const show = (value) => (value < 1e-3 ? value.toExponential(0) : String(Number(value.toPrecision(2))));
+const line = (cells) => console.log(`| ${cells.join(" | ")} |`);
+const picked = (name) => new RegExp(process.argv[2] ?? "").test(name);
+
+/** The means, or else each marginal's distance from uniform, which for a spin comes to the same Err. */
+const valuesOf = ({ means, marginals }) =>
+  means ?? marginals.flatMap((each) => each.map((p) => p - 1 / each.length));
+
+async function measure(models, truths, law, method) {
+  const startedAt = performance.now();
+  // A batch would share its random numbers, and with them its luck.
+  const solutions = await Promise.all(
+    models.map((model, seed) => solve(model, { ...law, method, seed, backend: "cpu" })),
+  );
+  const ms = (performance.now() - startedAt) / models.length;
+  const misses = solutions.map((each, k) =>
+    valuesOf(each).map((value, at) => Math.abs(value - truths[k][at])),
+  );
+  const err = sum(misses.map((each, k) => sum(each) / sum(truths[k].map(Math.abs)))) / models.length;
+  const covered = solutions.flatMap(
+    ({ error }, k) => error?.flat().map((bar, at) => misses[k][at] <= bar) ?? [],
+  );
+  const flagged = solutions.filter(({ converged }) => !converged).length / models.length;
+  return { err, ms, flagged, coverage: covered.length && sum(covered.map(Number)) / covered.length };
+}
+
+const percent = (share) => `${Math.round(100 * share)}%`;
+const [errors, costs, bars] = [[], [], []];
+for (const [name, count, make, law] of ROWS.filter(([name]) => picked(name))) {
+  const models = Array.from({ length: count }, (_, seed) => make(seed));
+  const exact = await Promise.allSettled(
+    models.map((model) => solve(model, { ...law, method: "exact", backend: "cpu" })),
+  );
+  const valid = models.filter((_, k) => exact[k].value);
+  const truths = exact.flatMap(({ value }) => (value ? [valuesOf(value)] : []));
+  const found = [];
+  for (const method of METHODS) {
+    const refused = (error) =>
+      error instanceof InputError && method === "cumulant" ? undefined : Promise.reject(error);
+    found.push(await measure(valid, truths, law, method).catch(refused));
+  }
+  errors.push([name, ...found.map((each) => (each ? show(each.err) : ""))]);
+  costs.push([name, ...found.map((each) => (each ? show(each.ms) : ""))]);
+  bars.push([
+    name,
+    ...found.slice(-2).flatMap(({ coverage, flagged }) => [percent(coverage), percent(flagged)]),
+  ]);
+}
+for (const [title, head, rows] of [
+  ["Mean Err", METHODS, errors],
+  ["Milliseconds a model", METHODS, costs],
+  [
+    "Error bars, which must cover 90%",
+    ["gibbs covers", "unconverged", "approximate covers", "unconverged"],
+    bars,
+  ],
+]) {
+  console.log(`\n${title}\n`);
+  for (const row of [["Model", ...head], ...rows]) line(row);
+}
+
+/** Over Figure 1's cells: the largest mean Err, and the least gain on Algorithm A. */
+async function figure1(method, alpha, samples, most) {
+  const { cells } = await sweep("figure1", { alpha, samples, methods: ["gradient", method] });
+  const worst = Math.max(...cells.map(({ errors }) => errors[method].mean));
+  const gain = Math.min(...cells.map(({ errors }) => errors.gradient.mean / errors[method].mean));
+  const verdict = worst <= most && gain >= 10 ? "met" : "MISSED";
+  console.log(
+    `${method} at α = ${alpha.join(", ")}: Err up to ${show(worst)}, at least ${show(gain)}× below A; target ${most} and 10×: ${verdict}`,
+  );
+}
+
+if (picked("Figure 1")) {
+  console.log("\nFigure 1\n");
+  await figure1("cumulant", [-0.6, -0.2, 0.2, 0.6], 4000, 0.02);
+  await figure1("gibbs", [0.9, 1], 500, 0.05);
+}
