@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { access, constants, stat } from "node:fs/promises";
+import { access, constants, readFile, stat } from "node:fs/promises";
 import { dirname, extname } from "node:path";
 import { InputError } from "../errors.ts";
 
@@ -17,6 +17,9 @@ const reasonFor = ({ code = "", message }: NodeJS.ErrnoException): string => REA
 export const nameOf = (path: string): string => (path === "-" ? "standard input" : path);
 
 async function readBytes(path: string): Promise<Uint8Array> {
+  const found = path === "-" ? undefined : await stat(path);
+  // In one piece, a large file takes half the memory.
+  if (found?.isFile() && found.size <= MAX_MEGABYTES * 2 ** 20) return readFile(path);
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of path === "-"

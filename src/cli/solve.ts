@@ -10,7 +10,7 @@ import { checkFigurePath, checkWritable } from "./files.ts";
 import { loadModels, withModel, type ModelFlags } from "./models.ts";
 import { withComputing, withLevel, withTuning } from "./options.ts";
 import { solutionTable } from "./solution-table.ts";
-import { print, printable, watch } from "./terminal.ts";
+import { jsonOf, print, printable, watch } from "./terminal.ts";
 
 interface Flags extends Omit<BatchOptions, "evidence">, ModelFlags {
   json?: boolean;
@@ -65,7 +65,7 @@ async function solveFile(path: string, { json, plot, mar, pr, ...flags }: Flags)
       const { place, remarks, maximized } = readings[Math.floor((k * readings.length) / solutions.length)];
       solution.warnings.unshift(...remarks);
       if (json) {
-        yield JSON.stringify(solution);
+        yield solution.labels.length > 10_000 ? jsonOf(solution) : JSON.stringify(solution);
         continue;
       }
       if (readings.length > 1) yield `model   ${printable(place)}`;

@@ -17,16 +17,41 @@ export function remark(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+/** A long line may come in pieces. */
+export type Line = string | Generator<string>;
+
 /** Writes lines in large chunks, and no faster than they are read. */
-export async function print(lines: Iterable<string>): Promise<void> {
+export async function print(lines: Iterable<Line>): Promise<void> {
   let chunk = "";
   for (const line of lines) {
-    chunk += `${line}\n`;
-    if (chunk.length < 2 ** 16) continue;
-    if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
-    chunk = "";
+    for (const piece of typeof line === "string" ? [line] : line) {
+      chunk += piece;
+      if (chunk.length < 2 ** 16) continue;
+      if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+      chunk = "";
+    }
+    chunk += "\n";
   }
   process.stdout.write(chunk);
+}
+
+const PIECE = 2 ** 12;
+
+/** An object's JSON with its long lists in pieces, so that the text of a million variables is never held whole. */
+export function* jsonOf(object: object): Generator<string> {
+  let before = "{";
+  for (const [key, value] of Object.entries(object)) {
+    if (value === undefined) continue;
+    yield `${before}${JSON.stringify(key)}:`;
+    before = ",";
+    if (!Array.isArray(value) || value.length <= PIECE) yield JSON.stringify(value);
+    else {
+      for (let first = 0; first < value.length; first += PIECE)
+        yield (first === 0 ? "[" : ",") + JSON.stringify(value.slice(first, first + PIECE)).slice(1, -1);
+      yield "]";
+    }
+  }
+  yield "}";
 }
 
 /** Quick jobs show no bar, and a log gets one only from jobs that someone might check on. */

@@ -197,6 +197,9 @@ function checkFactor({ scope, table }: Unchecked, k: number, cardinalities: numb
 }
 
 function checkLabels(labels: Label[]): Label[] {
+  // Readers give rising numbers, and a set of a million would be costly.
+  if (labels.every((label, i) => typeof label === "number" && (i === 0 || label > (labels[i - 1] as number))))
+    return labels;
   const seen = new Set<string>();
   const repeat = labels.findIndex((label, i) => seen.add(keyOf(label)).size <= i);
   if (repeat >= 0)

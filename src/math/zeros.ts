@@ -13,3 +13,12 @@ export function zeros(length: number): Float64Array {
   used += length;
   return new Float64Array(slab, 8 * (used - length), length);
 }
+
+/** A page has shared memory only if it is isolated from other origins. */
+const Memory = globalThis.SharedArrayBuffer ?? ArrayBuffer;
+
+/** For a model's terms, which never change once threads have been sent them. Large ones are then not copied. */
+export const termZeros = (length: number): Float64Array =>
+  length < 2 ** 16 ? zeros(length) : new Float64Array(new Memory(8 * length));
+
+export const termIndices = (length: number): Int32Array => new Int32Array(new Memory(4 * length));

@@ -1,6 +1,6 @@
 // The two forms in which the approximations take a model.
 
-import { zeros } from "../math/zeros.ts";
+import { termZeros, zeros } from "../math/zeros.ts";
 import { flatten, statesOf, type FactorGraph } from "./factor-graph.ts";
 import {
   extentOf,
@@ -42,7 +42,7 @@ export function asGraph(model: Model): Graph {
 }
 
 function times(terms: Float64Array, factor: number): Float64Array {
-  const product = zeros(terms.length);
+  const product = termZeros(terms.length);
   for (let k = 0; k < terms.length; k++) product[k] = isAllowed(terms[k]) ? factor * terms[k] : terms[k];
   return product;
 }

@@ -1,5 +1,6 @@
 // A spin model of any size, with its couplings stored densely or by neighbour.
 
+import { termIndices, termZeros } from "../math/zeros.ts";
 import { asSpinModel, eachTerm, type Model } from "./model.ts";
 import { MAX_SPINS } from "./spin-model.ts";
 
@@ -34,11 +35,7 @@ export function asSpinGraph(model: Model): SpinGraph {
   for (let i = 0; i < n; i++) starts[i + 1] += starts[i];
   if (n <= MAX_SPINS && starts[n] > DENSE_SHARE * n * n) return asSpinModel(model);
 
-  const [neighbours, couplings, next] = [
-    new Int32Array(starts[n]),
-    new Float64Array(starts[n]),
-    starts.slice(),
-  ];
+  const [neighbours, couplings, next] = [termIndices(starts[n]), termZeros(starts[n]), starts.slice()];
   eachTerm(model, (i, j, J) => {
     neighbours[next[i]] = j;
     neighbours[next[j]] = i;

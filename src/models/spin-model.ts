@@ -1,4 +1,4 @@
-import { zeros } from "../math/zeros.ts";
+import { termZeros, zeros } from "../math/zeros.ts";
 
 /** E(x) = constant + Σ h_i x_i + Σ_{i<j} J_ij x_i x_j, with x_i = ±1. A larger E is likelier. */
 export interface SpinModel {
@@ -13,7 +13,7 @@ export interface SpinModel {
 export const MAX_SPINS = 4096;
 
 export function emptyModel(n: number): SpinModel {
-  return { n, constant: 0, fields: zeros(n), couplings: zeros(n * n) };
+  return { n, constant: 0, fields: zeros(n), couplings: termZeros(n * n) };
 }
 
 export function addCoupling({ n, couplings }: SpinModel, i: number, j: number, value: number): void {

@@ -135,7 +135,7 @@ export async function solveApproximately(
     const remarks = remarksOn(each, floorEstimated);
     if (method === "auto")
       remarks.unshift(
-        "no exact method is quick, so this is an approximation with error bars; the method exact would insist",
+        "no exact method is quick, so this is an approximation with error bars; for an exact answer at any cost, choose the method exact",
       );
     if (tolerance !== undefined && largestError(verdict) > goal.tolerance(each))
       remarks.push(`the error bars are not within the tolerance ${tolerance}: raise the time limit`);

@@ -1,9 +1,9 @@
 // The chains' common answer, with a workgroup for each model. Twin of src/methods/approximate/pool.ts.
 
-import constants::{N, THREADS, STEPS, BURN_IN, CHAINS, REPLICAS, QUANTILE, DISCORD, DISCORD_IN_ONE};
+import constants::{N, THREADS, STEPS, BURN_IN, CHAINS, REPLICAS, QUANTILE, DISCORD, DISCORD_IN_ONE, SLOW_SHARE};
 import package::approximate::walk::walker::{placeOf, recordAt};
 import package::common::buffers::{ERRORS, HIGHEST, SCORE, STATUS, at, estimates, notes, problems, records, statusOf};
-import package::common::reduce::{ADD_AND_MAX, reduce};
+import package::common::reduce::{ADD, reduce};
 
 const KEPT = f32(STEPS - BURN_IN);
 const RESOLUTION = 1 / (f32(CHAINS) * KEPT);
@@ -38,17 +38,21 @@ fn spreadOf(model: u32, i: u32) -> Spread {
   return spread;
 }
 
+fn isSlow(spread: Spread) -> bool {
+  return spread.between > DISCORD_IN_ONE * spread.noise;
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
   let model = workgroup.x;
   var sums = vec4f();
   for (var i = thread; i < N; i += THREADS) {
     let spread = spreadOf(model, i);
-    sums = vec4f(sums.xy + vec2f(spread.between, spread.noise), 0, max(sums.w, spread.between / spread.noise));
+    sums += vec4f(spread.between, spread.noise, f32(isSlow(spread)), 0);
   }
-  sums = reduce(thread, sums, ADD_AND_MAX);
+  sums = reduce(thread, sums, ADD);
   if thread == 0 {
-    agree = u32(sums.x <= DISCORD * sums.y && sums.w <= DISCORD_IN_ONE);
+    agree = u32(sums.x <= DISCORD * sums.y && sums.z <= SLOW_SHARE * f32(N));
     var energy = 0.0;
     var highest = -3e38;
     for (var walker = 0u; walker < CHAINS * REPLICAS; walker++) {
@@ -65,8 +69,8 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   for (var i = thread; i < N; i += THREADS) {
     let spread = spreadOf(model, i);
     estimates[at(i, model)] = clamp(spread.mean, -1, 1);
-    // If the chains are trapped, the truth may be any mixture of their answers.
+    // Where the chains are trapped, the truth may be any mixture of their answers.
     estimates[at(ERRORS + i, model)] =
-      RESOLUTION + select(spread.farthest, QUANTILE * sqrt(spread.between / f32(CHAINS)), trusted);
+      RESOLUTION + select(spread.farthest, QUANTILE * sqrt(spread.between / f32(CHAINS)), trusted && !isSlow(spread));
   }
 }

@@ -23,16 +23,24 @@ function vartypeOf(text: string, given: Vartype | undefined, remarks: string[]):
 
 export function readCoo(text: string, options: Interpretation): Reading {
   const table = new Table(text, options.decimal);
-  const terms: number[][] = [];
-  const occurring = new Set<number>();
+  // Flat, since a list for each line of a large file would take several times the memory. A line has at least six characters.
+  const cells = new Float64Array(3 * Math.ceil((text.length + 1) / 6));
+  let count = 0;
   for (const row of table.records()) {
-    const term = table.triple(row);
-    checkCount("variables", occurring.add(term[0]).add(term[1]).size);
-    checkCount("couplings", terms.push(term));
+    checkCount("couplings", count + 1);
+    cells.set(table.triple(row), 3 * count++);
   }
   table.checkDecimals();
-  const { labels, positions } = positionsOf(occurring);
-  for (const term of terms) [term[0], term[1]] = [positions.get(term[0])!, positions.get(term[1])!];
+  const occurring = new Float64Array(2 * count).map((_, k) => cells[k + (k >> 1)]);
+  const { labels, positionOf } = positionsOf(occurring);
+  function* terms() {
+    for (let at = 0; at < 3 * count; at += 3)
+      yield [positionOf(cells[at]), positionOf(cells[at + 1]), cells[at + 2]];
+  }
   const vartype = vartypeOf(text, options.vartype, table.remarks);
-  return fromObjective({ labels, vartype, terms, constant: 0, maximized: false }, options, table.remarks);
+  return fromObjective(
+    { labels, vartype, terms: terms(), constant: 0, maximized: false },
+    options,
+    table.remarks,
+  );
 }

@@ -43,10 +43,10 @@ export function readLibdai(text: string, options: Interpretation): Reading {
   const { remarks } = tokens.table;
   if (repeats > 0)
     remarks.push(`${repeats} entries repeat an index, and as in libDAI the last value is kept`);
-  const { labels, positions } = positionsOf(states.keys());
+  const { labels, positionOf } = positionsOf(Float64Array.from(states.keys()));
   // Here the first variable runs fastest, so reversing the scope leaves the table as it is.
   const factors = blocks.map(({ members, table }) => ({
-    scope: members.toReversed().map((label) => positions.get(label)!),
+    scope: members.toReversed().map((label) => positionOf(label)),
     table,
   }));
   return {

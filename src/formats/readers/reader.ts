@@ -32,7 +32,7 @@ export interface Reading {
 export interface Objective {
   labels: Label[];
   vartype: Vartype;
-  terms: number[][];
+  terms: Iterable<number[]>;
   constant: number;
   /** What the format does with it. */
   maximized: boolean;
@@ -48,13 +48,13 @@ export function fromObjective(
   const maximized = maximize || (objective.maximized && !minimize);
   const sign = maximized ? 1 : -1;
   const fields = new Float64Array(labels.length);
-  for (const term of terms) {
-    term[2] *= sign;
-    if (term[0] === term[1]) fields[term[0]] += term[2];
+  const couplings: number[][] = [];
+  for (const [i, j, value] of terms) {
+    if (i === j) fields[i] += sign * value;
+    else couplings.push([i, j, sign * value]);
   }
-  const couplings = terms.filter(([i, j]) => i !== j);
   return {
-    model: { labels, vartype, fields: [...fields], couplings, constant: sign * constant + 0 },
+    model: { labels, vartype, fields: Array.from(fields), couplings, constant: sign * constant + 0 },
     remarks,
     maximized,
   };
@@ -72,13 +72,20 @@ export function numbered(count: number, first: number): number[] {
   return Array.from({ length: count }, (_, i) => first + i);
 }
 
-/** The labels that occur, in rising order, and the position of each. */
-export function positionsOf(occurring: Iterable<number>): {
+/** The labels that occur, in rising order, and the position of each. It sorts `occurring`. */
+export function positionsOf(occurring: Float64Array): {
   labels: number[];
-  positions: Map<number, number>;
+  positionOf: (label: number) => number;
 } {
-  const labels = [...occurring].sort((a, b) => a - b);
-  return { labels, positions: new Map(labels.map((label, i) => [label, i])) };
+  const labels: number[] = [];
+  for (const label of occurring.sort()) if (label !== labels.at(-1)) labels.push(label + 0);
+  checkCount("variables", labels.length);
+  // Most files count from 0 or from 1.
+  if (labels.at(-1)! - labels[0] === labels.length - 1)
+    return { labels, positionOf: (label) => label - labels[0] };
+  const positions = new Map<number, number>();
+  labels.forEach((label, i) => positions.set(label, i));
+  return { labels, positionOf: (label) => positions.get(label)! };
 }
 
 /** Tells whether a pair has been met before, in either order. */

@@ -36,30 +36,41 @@ function delimiterOf(line: string): string {
   return bare.includes("\t") ? "\t" : " ";
 }
 
+function lastLine(text: string, test: (line: string) => boolean): string {
+  for (let end = text.length, start = end; end > 0; end = --start) {
+    while (start > 0 && !"\r\n".includes(text[start - 1])) start--;
+    if (test(text.slice(start, end))) return text.slice(start, end);
+  }
+  return "";
+}
+
 export class Table {
   readonly remarks: string[] = [];
-  private readonly lines: string[];
+  private readonly isComment: (line: string) => boolean;
   private readonly delimiter: string;
   private readonly decimals: Decimals;
 
   /** A format's own `comment` lines are passed over like the usual ones. */
   constructor(
-    text: string,
+    private readonly text: string,
     decimal: Interpretation["decimal"],
     { comment, delimiter }: { comment?: RegExp; delimiter?: string } = {},
   ) {
-    this.lines = text
-      .split(/\r\n?|\n/)
-      .map((line) => (COMMENT.test(line) || comment?.test(line) ? "" : line));
+    this.isComment = (line) => COMMENT.test(line) || comment?.test(line) === true;
     // Titles and headers come first, so the last line is the surest to be data.
-    this.delimiter = delimiter ?? delimiterOf(this.lines.findLast((line) => /\d/.test(line)) ?? "");
+    this.delimiter =
+      delimiter ?? delimiterOf(lastLine(text, (line) => /\d/.test(line) && !this.isComment(line)));
     this.decimals = new Decimals(decimal, this.delimiter);
   }
 
   /** Every row that is not empty. */
   *rows(): Generator<Row, undefined> {
     const { delimiter } = this;
-    for (const [k, whole] of this.lines.entries()) {
+    let number = 0;
+    // A list of all the lines would take more memory than the model.
+    for (const [, whole] of this.text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+      number++;
+      if (this.isComment(whole)) continue;
       const line =
         delimiter === " " ? whole.replace(TRAILING_COMMENT, "").trim().replaceAll(/\s+/g, " ") : whole;
       const [split] = line.includes('"')
@@ -67,7 +78,7 @@ export class Table {
         : [line.replace(TRAILING_COMMENT, "").split(delimiter)];
       const cells = split.map((cell) => cell.trim());
       while (cells.at(-1) === "") cells.pop();
-      if (cells.length > 0) yield { line: k + 1, cells };
+      if (cells.length > 0) yield { line: number, cells };
     }
   }
 

@@ -25,10 +25,13 @@ export const resolutionOf = ({ steps }: Schedule): number => 1 / (CHAINS * (step
 
 /**
  * Chains disagree when their means vary this many times more than their own halves account for: over all the values, or
- * in one of `count`. With an F distribution of 15 and 16 degrees of freedom, chance does that in about 1 model in 500.
+ * on one of `count`. With an F distribution of 15 and 16 degrees of freedom, chance does that in about 1 model in 500.
  */
 export const DISCORD = 5;
 export const discordAmong = (count: number): number => DISCORD * count ** (1 / 7);
+
+/** A large model has a few slow corners. Up to this share of the values, only their own bars are widened. */
+export const SLOW_SHARE = 0.01;
 
 export class Pool implements Collector {
   readonly toBeat = Infinity;
@@ -70,20 +73,19 @@ export class Pool implements Collector {
     const { means, squares, within, lowest, highest } = this.sums;
     const resolution = resolutionOf(this.schedule);
     const limit = discordAmong(means.length);
-    let [found, expected, agree] = [0, 0, true];
-    for (let at = 0; at < means.length; at++) {
-      const [between, noise] = [squares[at] / (CHAINS - 1), within[at] / CHAINS + resolution ** 2];
-      agree &&= between <= limit * noise;
-      found += between;
-      expected += noise;
-    }
-    agree &&= found <= DISCORD * expected;
-    // If the chains are trapped, the truth may be any mixture of their answers.
+    const between = (at: number) => squares[at] / (CHAINS - 1);
+    const noise = (at: number) => within[at] / CHAINS + resolution ** 2;
+    const isSlow = (at: number) => between(at) > limit * noise(at);
+    const total = (term: (at: number) => number) => means.reduce((sum, _, at) => sum + term(at), 0);
+    const agree =
+      total(between) <= DISCORD * total(noise) &&
+      total((at) => Number(isSlow(at))) <= SLOW_SHARE * means.length;
+    // Where the chains are trapped, the truth may be any mixture of their answers.
     const errors = means.map(
       (mean, at) =>
         resolution +
-        (agree
-          ? QUANTILE * Math.sqrt(squares[at] / (CHAINS - 1) / CHAINS)
+        (agree && !isSlow(at)
+          ? QUANTILE * Math.sqrt(between(at) / CHAINS)
           : Math.max(highest[at] - mean, mean - lowest[at])),
     );
     // A state beyond the best known can prove the law invalid.

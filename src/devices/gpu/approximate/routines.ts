@@ -3,7 +3,14 @@
 
 import { isMeanField, type Plan } from "../../../methods/approximate/approximations.ts";
 import { PATIENCE } from "../../../methods/approximate/gibbs.ts";
-import { CHAINS, DISCORD, QUANTILE, burnIn, discordAmong } from "../../../methods/approximate/pool.ts";
+import {
+  CHAINS,
+  DISCORD,
+  QUANTILE,
+  SLOW_SHARE,
+  burnIn,
+  discordAmong,
+} from "../../../methods/approximate/pool.ts";
 import { CONVERGED } from "../../../methods/approximate/problem.ts";
 import { COLD, GREEDY_SWEEPS, HOT, SEARCH, type Effort } from "../../../methods/approximate/search.ts";
 import { isNearBoltzmann } from "../../../models/weight.ts";
@@ -90,6 +97,7 @@ function sampling(
     REPLICAS: replicas,
     BURN_IN: burnIn(steps),
     QUANTILE: float(QUANTILE),
+    SLOW_SHARE: float(SLOW_SHARE),
     DISCORD: float(DISCORD),
     DISCORD_IN_ONE: float(discordAmong(layout.n)),
   };

@@ -1,34 +1,86 @@
 // The α-projection by coordinate descent: each update is the exact minimiser of G for one spin, so there
 // is no step size. Twin of shaders/approximate/{thread,walk}/projection.wgsl.
 
-import { exert, type SpinGraph } from "../../../models/spin-graph.ts";
+import { varianceOf } from "../../../models/graph.ts";
+import { exert, type Links, type SpinGraph } from "../../../models/spin-graph.ts";
 import type { Run } from "../approximation.ts";
-import { arrays, bestField, enterSupport, escortMean, finish, load, randomise } from "./mean-field.ts";
+import {
+  arrays,
+  bestField,
+  enterSupport,
+  escortMean,
+  finish,
+  load,
+  loaded,
+  randomise,
+} from "./mean-field.ts";
 
 const AT_REST = 1e-12;
 
+/**
+ * A large sparse model has slow corners, whose every move would ripple through all the rest. So it heeds only changes in
+ * a spin's pull above a share of the last sweep's largest, down to a share of a typical pull.
+ */
+const LARGE = 4096;
+const HEEDED = 0.03;
+const LEAST_HEEDED = 1e-7;
+
+/** The bracket, the change in a pull that goes unheeded, and the sweep's largest. */
+const state = { whole: NaN, slack: NaN, largest: NaN };
+
+/** Returns whether the spin moved. */
+function update(i: number): boolean {
+  const { r, t, graph } = loaded;
+  const { u, m, f, spare: pulls } = arrays;
+  // An update depends on this alone.
+  const pull = f[i] / (state.whole - r * f[i] * m[i]);
+  const shift = Math.abs(pull - pulls[i]);
+  if (shift > state.largest) state.largest = shift;
+  if (shift <= state.slack) return false;
+  pulls[i] = pull;
+  u[i] = bestField(i, state.whole);
+  const change = escortMean(u[i]) - m[i];
+  m[i] += change;
+  state.whole += r * change * f[i];
+  exert(graph, i, change, f);
+  // Near α = −1, m is a small multiple t of u, and so are its moves.
+  return Math.abs(change) > AT_REST * Math.min(Math.abs(t), 1);
+}
+
+/** Follows a few moves from neighbour to neighbour, for up to a sweep's worth of updates. */
+function settleCorners({ starts, neighbours }: Links, moved: number[]): void {
+  const queued = new Uint8Array(loaded.n);
+  for (let work = 0; moved.length > 0 && work < loaded.n;) {
+    const next: number[] = [];
+    for (const i of moved) {
+      queued[i] = 0;
+      for (let slot = starts[i]; slot < starts[i + 1]; slot++, work++) {
+        const j = neighbours[slot];
+        if (update(j) && !queued[j]) queued[j] = Math.sign(next.push(j));
+      }
+    }
+    moved = next;
+  }
+}
+
 /** The first run starts from the uniform distribution, the rest at random. */
 export const projection: Run<SpinGraph> = (problem, schedule, run, toBeat) => {
-  const { n, r, t, graph } = load(problem, schedule);
-  const { u, m, f, spare: pulls } = arrays;
-  randomise(m, run, run === 0 ? 0 : 1);
-  let whole = enterSupport();
-  pulls.fill(NaN, 0, n);
-  for (let sweep = 0, moving = true; sweep < schedule.steps && moving; sweep++) {
-    moving = false;
-    for (let i = 0; i < n; i++) {
-      // An update depends on this alone. Most of a large model comes to rest long before its slowest corner.
-      const pull = f[i] / (whole - r * f[i] * m[i]);
-      if (Math.abs(pull - pulls[i]) <= AT_REST * (1 + Math.abs(pull))) continue;
-      pulls[i] = pull;
-      u[i] = bestField(i, whole);
-      const change = escortMean(u[i]) - m[i];
-      m[i] += change;
-      whole += r * change * f[i];
-      exert(graph, i, change, f);
-      // Near α = −1, m is a small multiple t of u, and so are its moves.
-      moving ||= Math.abs(change) > AT_REST * Math.min(Math.abs(t), 1);
-    }
+  const { n, graph } = load(problem, schedule);
+  randomise(arrays.m, run, run === 0 ? 0 : 1);
+  state.whole = enterSupport();
+  state.slack = AT_REST;
+  arrays.spare.fill(NaN, 0, n);
+  const few = graph.links ? n / 32 : 0;
+  const least =
+    n > LARGE ? Math.min((LEAST_HEEDED * Math.sqrt(varianceOf(graph) / n)) / state.whole, 1e-6) : AT_REST;
+  for (let sweep = 0; sweep < schedule.steps; sweep++) {
+    const moved: number[] = [];
+    let count = 0;
+    state.largest = 0;
+    for (let i = 0; i < n; i++) if (update(i) && ++count < few) moved.push(i);
+    if (count === 0 && state.slack <= least) break;
+    state.slack = n > LARGE ? Math.max(HEEDED * Math.min(state.largest, 1), least) : least;
+    if (count < few) settleCorners(graph.links!, moved);
   }
   return finish(toBeat);
 };
