@@ -29,5 +29,5 @@ export { draw, type DrawOptions } from "./sweeps/draw.ts";
 export { figure2, type Figure2, type Figure2Options } from "./sweeps/figure2.ts";
 export type { Axes } from "./sweeps/grid.ts";
 export type { Preset, Reference, ResolvedSpec, SweepSpec } from "./sweeps/spec.ts";
-export type { Statistics } from "./sweeps/summary.ts";
+export type { Statistics } from "./math/summary.ts";
 export { sweep, type CellResult, type SweepOptions, type SweepResult } from "./sweeps/sweep.ts";

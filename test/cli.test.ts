@@ -1,4 +1,4 @@
-import { draw } from "alphafield";
+import { draw, solve } from "alphafield";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { expect, it } from "vitest";
 import { expectClose, onGpu } from "./support/backends.ts";
 import { CLI, commandLine } from "./support/cli.ts";
-import { glass } from "./support/models.ts";
+import { glass, lattice } from "./support/models.ts";
 import { oracle } from "./support/oracle.ts";
 
 const { cwd, node, run, results, write } = commandLine();
@@ -137,7 +137,7 @@ it.each([
   ["solve - --backend tpu", text, /backend is "tpu"/],
   ["solve - --colour", text, /unknown option/],
   [
-    "solve - --backend cpu",
+    "solve - --backend cpu --method exact",
     JSON.stringify(glass(60, 1)),
     /would take about [\d.]+ (days|years).*method enumerate/,
   ],
@@ -224,5 +224,38 @@ onGpu("the process", () => {
       available: true,
       name: expect.stringMatching(/\w/),
     });
+  });
+});
+
+it("prints and plots Figure 2", () => {
+  const { stdout } = run("figure2 --orders 1,5 --coupling 0:0.5:0.5");
+  expect(stdout).toMatch(/J +exact +mean field +n = 1 +n = 5\n +0 +(0\.\d+) .* \1\n/);
+  expect(readFileSync(join(cwd, "figure2.svg"), "utf8")).toContain("n = 5, α′ = -1");
+});
+
+it("passes on the approximations' options, and shows G, the divergence and error bars", () => {
+  const model = JSON.stringify({ ...glass(4, 1), alpha: 0.5, floor: 1 });
+  expect(run("solve - --method projection --index -1", model).stdout).toMatch(
+    /\nG +[\d.]+\nD +[\d.]+, the α-divergence at -1\n/,
+  );
+  expect(run("solve - --method gibbs --replicas 2 --tolerance 0.01 --time-limit 9", model).stdout).toMatch(
+    /mean +± +P/,
+  );
+  expect(
+    run("solve - --method gradient --steps 1 --restarts 1 --step-sizes 0.1,0.2", model).stdout,
+  ).toContain("not converged");
+  expect(run("sweep --n 50 --scaled --samples 1 --methods bp --reference-steps 32").stdout).toMatch(
+    /its noise[^]*reference[^]*gibbs/,
+  );
+});
+
+it("prints a large result as the same JSON", async () => {
+  const model = lattice(1, 12_000, 1);
+  const { seconds, ...printed } = JSON.parse(
+    run("solve - --method bp --backend cpu --json", JSON.stringify(model)).stdout,
+  );
+  expect({ ...(await solve(model, { method: "bp", backend: "cpu" })), seconds }).toEqual({
+    ...printed,
+    seconds,
   });
 });

@@ -170,8 +170,15 @@ it.each([-1, 0, 0.3, 0.6, 0.9])("is not misled by evenly spaced energies at α =
   }
 });
 
-it("refuses under auto what neither method can vouch for", async () => {
-  await expect(solve(evenChain(100, -3))).rejects.toThrow(/did not converge.*method eliminate/);
+it("refuses under exact what neither method can vouch for, where auto approximates", async () => {
+  const model = evenChain(100, -3);
+  await expect(solve(model, { method: "exact" })).rejects.toThrow(/did not converge.*method eliminate/);
+  const found = await solve(model, { backend: "cpu" });
+  expect(found).toMatchObject({
+    exact: false,
+    warnings: [expect.stringMatching(/no exact method is quick/)],
+  });
+  expect(found.error).toHaveLength(100);
 });
 
 it("is right or says so on one deep state among many flat ones", async () => {
@@ -210,7 +217,8 @@ it("is chosen when it is cheaper, and refused when it is hopeless", async () => 
   expect(await chosen(glass(22, 1))).toBe("enumerate");
   expect(await chosen(lattice(4, 6, 1))).toBe("eliminate");
   expect(await chosen(lattice(4, 5, 1), { with: "density" })).toBe("enumerate");
-  await expect(solve(lattice(40, 40, 1))).rejects.toThrow(/2\^1600 states.*no order was found/);
+  await expect(chosen(lattice(40, 40, 1))).rejects.toThrow(/2\^1600 states.*no order was found/);
+  await expect(chosen(lattice(300, 300, 1))).rejects.toThrow(/no order was found/);
   await expect(solve(glass(40, 1), { method })).rejects.toThrow(/no order was found.*method enumerate/);
   await expect(solve(lattice(1, 8, 1), { method, with: "density" })).rejects.toThrow(/enumeration alone/);
 });

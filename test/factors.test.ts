@@ -255,7 +255,7 @@ it.each(["enumerate", "eliminate"])("changes only signs when a spin is flipped, 
   await fc.assert(fc.asyncProperty(fc.nat(1e6), fc.nat(11), alphas, property), { seed: 5, numRuns: 20 });
 });
 
-it("takes tables that are really pairwise for spins, so that the approximations accept them too", async () => {
+it("takes tables that are really pairwise for spins, so that the closure accepts them too", async () => {
   const spins = {
     fields: [0.5, 0, -0.25],
     couplings: [
@@ -270,10 +270,10 @@ it("takes tables that are really pairwise for spins, so that the approximations 
     .levels.toSorted((a, b) => a.values.join().localeCompare(b.values.join()))
     .map(({ energy }) => -energy);
   const asTable = { cardinalities: [2, 2, 2], factors: [{ scope: [0, 1, 2], table }], alpha: 0.3, offset: 1 };
-  const [fromSpins, fromTable] = await solveBatch([spins, asTable], { method: "projection" });
+  const [fromSpins, fromTable] = await solveBatch([spins, asTable], { method: "cumulant" });
   expectClose(fromTable.marginals.flat(), fromSpins.marginals.flat(), 1e-12);
   table[0] += 0.1;
-  await expect(solve(asTable, { method: "projection" })).rejects.toThrow(/takes pairwise models/);
+  await expect(solve(asTable, { method: "cumulant" })).rejects.toThrow(/takes pairwise models/);
 });
 
 it("says that a floor is estimated when evidence has turned it into an offset", async () => {

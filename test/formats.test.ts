@@ -99,7 +99,7 @@ it.each([
   [{ ...pair, labels: ["a"] }, /1 labels for 2 fields/],
   [{ ...pair, labels: ["a", "a"] }, /labels\[1\] repeats "a"/],
   [{ couplings: [[0, 1e9, 1]] }, /limit is 1000000/],
-  [glass(65, 1), /2\^65 states.*approximate method/],
+  [glass(65, 1), /2\^65 states.*approximate answer/],
   [{ cardinalities: [2, 0] }, /^cardinalities\[1\] is 0/],
   [{ cardinalities: [2, 3], fields: [0, 0] }, /two states, but cardinalities\[1\] is 3/],
   [{ cardinalities: [2], labels: ["a", "b"] }, /2 labels for 1 cardinalities/],
@@ -128,7 +128,7 @@ it.each([
   [{ alpha: 0 }, /no variables/],
   ["fields", /must be an object/],
 ])("refuses model %# with its cause", async (model, message) => {
-  const error = await solve(model).catch((error) => error);
+  const error = await solve(model, { method: "exact" }).catch((error) => error);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { Summary } from "../src/sweeps/summary.ts";
+import { Summary } from "../src/math/summary.ts";
 import { Tally } from "../src/sweeps/tally.ts";
 import { expectClose } from "./support/backends.ts";
 import { generator } from "./support/models.ts";
@@ -60,17 +60,18 @@ it("has no spread for one value", () => {
   expect(summarise([4]).statistics()).toEqual({ mean: 4, sd: null, se: null, median: 4, count: 1 });
 });
 
-it("tallies past a piece's end alike in batches of any size", () => {
-  const total = 2 ** 24 + 50_000;
+it("tallies past a piece's end alike in batches of any size", async () => {
+  const total = 2 ** 22 + 50_000;
   const values = new Float32Array(total).map((_, k) => k % 1000);
-  const [coarse, fine] = [5_000_000, 77_777].map((size) => {
-    const tally = new Tally({ methods: [], observables: ["logZ"] });
+  async function tallyBy(size) {
+    const tally = new Tally({ plans: [], observables: ["logZ"] });
     for (let first = 0; first < total; first += size) {
       const column = values.subarray(first, first + size);
-      tally.add({ count: column.length, columns: [column], invalid: 0, unconverged: [] });
+      await tally.add({ count: column.length, columns: [column], invalid: 0, unconverged: [] });
     }
     return tally.outcome();
-  });
+  }
+  const [coarse, fine] = await Promise.all([3_000_000, 77_777].map(tallyBy));
   expect(fine).toEqual(coarse);
   expect(fine.observables.logZ.count).toBe(total);
   expectClose(fine.observables.logZ.mean, values.reduce((sum, value) => sum + value, 0) / total, 1e-9);

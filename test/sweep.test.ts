@@ -1,7 +1,8 @@
 import { InputError, draw, solve, sweep } from "alphafield";
 import { expect, it } from "vitest";
 import { chooseDevice } from "../src/devices/choose.ts";
-import { cellsOf, resolveSpec } from "../src/sweeps/spec.ts";
+import { cellAt, gridOf } from "../src/sweeps/grid.ts";
+import { resolveSpec } from "../src/sweeps/spec.ts";
 import figure1 from "./reference/figure1.json";
 import { expectClose, onBothBackends, onGpu } from "./support/backends.ts";
 import { oracle, statisticsOf } from "./support/oracle.ts";
@@ -156,7 +157,8 @@ onBothBackends("sweeps", (backend, tolerance) => {
 });
 
 async function scoresOn(backend, spec) {
-  const [{ cell }] = cellsOf(resolveSpec(spec, {}));
+  const resolved = resolveSpec(spec, {});
+  const cell = cellAt(resolved, gridOf(resolved)[0]);
   const device = await chooseDevice(backend, { cost: 0 }, () => {});
   const rows = [];
   for await (const { count, columns } of device.sample(cell, spec.samples)) {
@@ -243,7 +245,7 @@ it("resolves axes, presets and overrides", async () => {
 it.each([
   [{}, /needs n/],
   ["figure2", /no preset "figure2"/],
-  [{ n: 65 }, /n\[0\] is 65, but must be a whole number from 1 to 64/],
+  [{ n: 4097 }, /n\[0\] is 4097, but must be a whole number from 1 to 4096/],
   [{ n: "3,x" }, /n\[1\] is "x"/],
   [{ n: 3, mu: "1:0:1" }, /never reaches 0/],
   [{ n: 3, mu: "0:1:1e-9" }, /more than 100000 values/],

@@ -1,7 +1,7 @@
 // A sweep's result as a table for people.
 
 import { SYMBOLS, varyingAxes, type AxisName } from "../sweeps/axes.ts";
-import type { Statistics } from "../sweeps/summary.ts";
+import type { Statistics } from "../math/summary.ts";
 import type { CellResult, SweepResult } from "../sweeps/sweep.ts";
 import { align, digits } from "./tables.ts";
 

@@ -14,8 +14,8 @@ export function zeros(length: number): Float64Array {
   return new Float64Array(slab, 8 * (used - length), length);
 }
 
-/** A page has shared memory only if it is isolated from other origins. */
-const Memory = globalThis.SharedArrayBuffer ?? ArrayBuffer;
+/** Memory that threads need not be sent a copy of. A page has that only if it is isolated from other origins. */
+export const Memory = globalThis.SharedArrayBuffer ?? ArrayBuffer;
 
 /** For a model's terms, which never change once threads have been sent them. Large ones are then not copied. */
 export const termZeros = (length: number): Float64Array =>

@@ -3,7 +3,7 @@
 import * as Plot from "@observablehq/plot";
 import { InputError } from "../errors.ts";
 import { SYMBOLS, varyingAxes } from "../sweeps/axes.ts";
-import type { Statistics } from "../sweeps/summary.ts";
+import type { Statistics } from "../math/summary.ts";
 import type { CellResult, SweepResult } from "../sweeps/sweep.ts";
 import { figure, styleOf, type Panel } from "./figure.ts";
 

@@ -64,7 +64,7 @@ async function runCell(job: Job, device: Device, cell: Cell, samples: number): P
   const tally = new Tally(cell);
   if (cell.reference || cell.ensemble.n <= device.sampleSpins) {
     for await (const scores of device.sample(cell, samples)) {
-      tally.add(scores);
+      await tally.add(scores);
       job.advance(scores.count * sampleCost(cell));
     }
   } else {
@@ -77,7 +77,7 @@ async function runCell(job: Job, device: Device, cell: Cell, samples: number): P
       );
       const scores = emptyScores(cell, 1);
       score(cell, truthOf(cell, sample, pass), scores, 0);
-      tally.add(scores);
+      await tally.add(scores);
       job.advance(sampleCost(cell) - 2 ** cell.ensemble.n);
     }
   }

@@ -3,6 +3,7 @@
 import { approximate, runOnce, type Trial } from "../../methods/approximate/approximations.ts";
 import { anneal, type Effort } from "../../methods/approximate/search.ts";
 import type { Complex } from "../../math/complex.ts";
+import { Summary } from "../../math/summary.ts";
 import { Messages } from "../../methods/eliminate/boltzmann.ts";
 import { drawFromTree, type Request } from "../../methods/eliminate/draw.ts";
 import { bestStates, type Wish } from "../../methods/eliminate/maxima.ts";
@@ -41,6 +42,12 @@ const tasks = {
       score(cell, cell.reference ? estimateTruth(cell, sample) : enumerateTruth(cell, sample), scores, row);
     }
     return scores;
+  },
+
+  summarise(values: Float32Array | Float64Array): Summary {
+    const summary = new Summary();
+    summary.add(values);
+    return summary;
   },
 
   sumParts: ({ weighing, parts }: { weighing: PartsWeighing; parts: number[] }, tiling: Tiling) =>

@@ -12,7 +12,6 @@ import {
   type Factor,
   type FactorModel,
 } from "../../models/factor-model.ts";
-import type { Model } from "../../models/model.ts";
 import { findOrder } from "./order.ts";
 import {
   INNER,
@@ -39,17 +38,6 @@ export interface Plan {
 }
 
 const INNER_STATES = 256;
-
-/** A quick test that rules out dense models: with treewidth w, a graph has at most w·n − w(w + 1)/2 edges. */
-export function mayBeNarrow({ fields: { length: n }, couplings }: Model, ceiling: number): boolean {
-  const width = Math.min(Math.floor(Math.log2(Math.min(ceiling, MAX_ENTRIES))), n - 1);
-  const most = width * n - (width * (width + 1)) / 2;
-  if (couplings.length <= most) return true;
-  const edges = new Set<number>();
-  for (const [i, j, J] of couplings)
-    if (J !== 0 && edges.add(Math.min(i, j) * n + Math.max(i, j)).size > most) return false;
-  return true;
-}
 
 /** A tree with a leaf for each of `scopes` too, if one can be found that takes fewer than `ceiling` products. */
 export function plan(
