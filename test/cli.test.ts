@@ -230,7 +230,7 @@ onGpu("the process", () => {
 it("prints and plots Figure 2", () => {
   const { stdout } = run("figure2 --orders 1,5 --coupling 0:0.5:0.5");
   expect(stdout).toMatch(/J +exact +mean field +n = 1 +n = 5\n +0 +(0\.\d+) .* \1\n/);
-  expect(readFileSync(join(cwd, "figure2.svg"), "utf8")).toContain("n = 5, α′ = -1");
+  expect(readFileSync(join(cwd, "figure2.svg"), "utf8")).toContain("n = 5");
 });
 
 it("passes on the approximations' options, and shows G, the divergence and error bars", () => {

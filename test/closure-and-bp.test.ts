@@ -79,6 +79,15 @@ onGpu("a closure in several strips and workgroups", () => {
   });
 });
 
+it.each([1e-90, 1e90])("keeps the closure exact with terms near %d", async (scale) => {
+  const model = { ...glass(6, 1, { scale, field: scale }), alpha: 0.5, floor: 1 };
+  expectClose(
+    (await solve(model, { method: "cumulant" })).means,
+    naive(model).marginals.map(([down, up]) => up - down),
+    1e-10,
+  );
+});
+
 it("refuses the closure of anything but spins", async () => {
   await expect(solve(tables([3, 3], 2, 1), { method: "cumulant" })).rejects.toThrow(/choose bp or gibbs/);
 });

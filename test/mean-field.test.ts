@@ -2,7 +2,7 @@ import { solve, solveBatch } from "alphafield";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { expectClose, expectSolution, onBothBackends, onGpu } from "./support/backends.ts";
-import { glass, triangulated } from "./support/models.ts";
+import { glass, tables, triangulated } from "./support/models.ts";
 import { oracle, spectrum } from "./support/oracle.ts";
 import { algorithmA, algorithmB, naiveMeanField } from "./support/paper.ts";
 import { referenceModels } from "./support/references.ts";
@@ -197,7 +197,8 @@ it("reaches the mean-field equations with more couplings than fit in the cache",
 
 onGpu("work beyond float32 or the kernels", () => {
   it.each([
-    [{ cardinalities: [3], factors: [{ scope: [0], table: [0, 1, 2] }] }, "callen", /only pairwise/],
+    [tables([200, 200], 3, 1, { order: 2 }), "callen", /too large for a GPU thread/],
+    [{ ...tables([3, 3], 3, 1), alpha: -1, floor: 1 }, "projection", /so near alpha = −1/],
     [{ ...glass(5, 1), alpha: 3, floor: 1e-9 }, "gradient", /too near zero/],
     [{ ...glass(5, 1), alpha: 3, floor: 1e-50 }, "enumerate", /too large or too small/],
     [{ ...glass(12, 1), alpha: -99, floor: 1e-40 }, "enumerate", /too large or too small/],

@@ -1,14 +1,13 @@
-// Where a model's terms are in `graphs` and `links`. src/devices/gpu/approximate/graphs.ts packs them.
+// Where a model's terms are in `graphs` and `links`. src/devices/gpu/approximate/layout.ts packs them.
 //
 // A model has a row of fields, a row for its best state, and then its couplings: with DENSE a row for each spin, and
 // otherwise one for each slot. Its links are where each spin's slots start, their neighbours, and an order of the spins
 // in which no block holds two neighbours.
 
-import constants::{N, ROW, SLOTS, ORDERED};
+import constants::{N, ROW, SLOTS, LINKS};
 import package::common::buffers::{graphs, links};
 
 const GRAPH = 2 * ROW + SLOTS;
-const LINKS = N + 1 + SLOTS + ORDERED;
 
 fn fieldAt(model: u32, i: u32) -> u32 {
   return model * GRAPH + i;

@@ -1,7 +1,7 @@
 // Runs trials on a job's device.
 
 import { mapEach } from "../devices/batching.ts";
-import { approximationLimit } from "../devices/gpu/limits.ts";
+import { approximationLimit, breadthOf } from "../devices/gpu/limits.ts";
 import type { Job } from "../jobs/job.ts";
 import { approximationCost, type Trial } from "../methods/approximate/approximations.ts";
 import type { Estimate } from "../methods/approximate/problem.ts";
@@ -21,7 +21,8 @@ const CURE = "choose fewer steps or restarts, or another method";
 export async function estimate(job: Job, trials: Trial[]): Promise<Estimate[]> {
   if (trials.length === 0) return [];
   const cost = trials.reduce((sum, trial) => sum + costOf(trial), 0);
-  await job.start({ cost, beyondGpu: trials.map(approximationLimit).find(Boolean) }, CURE);
+  const breadth = trials.reduce((sum, trial) => sum + breadthOf(trial), 0);
+  await job.start({ cost, breadth, beyondGpu: trials.map(approximationLimit).find(Boolean) }, CURE);
   const order = [...trials.keys()].sort((a, b) => byKernel(trials[a], trials[b]));
   // Only a large model can outgrow a buffer.
   if (trials.some((trial) => costOf(trial) > 2 ** 20 && !job.device.holds(trial))) {

@@ -54,11 +54,13 @@ export interface Workload {
   cost: number;
   /** Why the GPU cannot do this work, if it cannot. */
   beyondGpu: string | undefined;
+  /** How many CPU threads' worth of a card it can keep busy, if it has few parts that can run side by side. */
+  breadth?: number;
 }
 
 export async function chooseDevice(
   backend: Backend,
-  { cost, beyondGpu }: Workload,
+  { cost, beyondGpu, breadth = Infinity }: Workload,
   warn: (remark: string) => void,
 ): Promise<Device> {
   const onCpu = (reason?: string) => {
@@ -69,7 +71,8 @@ export async function chooseDevice(
   if (backend === "cpu") return onCpu();
   if (backend === "auto") {
     const seconds = cost / (CORE_RATE * cores());
-    if (seconds < GPU_ROUND_TRIP || (!warm && (secondsWithout += seconds) < GPU_START)) return onCpu();
+    if (breadth < cores() || seconds < GPU_ROUND_TRIP || (!warm && (secondsWithout += seconds) < GPU_START))
+      return onCpu();
     if (beyondGpu) return onCpu(tooHard);
   }
 

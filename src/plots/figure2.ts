@@ -15,7 +15,7 @@ export function plotFigure2(
     ["exact", ({ direct }) => direct],
     ["mean field", ({ meanField }) => meanField],
     ...Object.keys(points[0].projection).map((n): (typeof curves)[number] => [
-      `n = ${n}, α′ = ${Number((1 - (1 - alpha) * Number(n)).toFixed(6))}`,
+      `n = ${n}`,
       ({ projection }) => projection[Number(n)],
     ]),
   ];

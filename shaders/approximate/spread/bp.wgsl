@@ -1,29 +1,12 @@
-// Belief propagation at an effective temperature, which `kept` holds. Twin of src/methods/approximate/spins/bp.ts and
-// temperature.ts. A slot's notes are the messages in both directions, so each is computed at both ends and no thread
+// Belief propagation at an effective temperature, which `kept` holds. Twin of src/methods/approximate/spins/bp.ts.
+// A slot's notes are the messages in both directions, so each is computed at both ends and no thread
 // reads another's. `values` has each spin's sum of messages, for this round and the next, and its last belief.
 
 import constants::{ROW, SLOTS, STEPS};
 import package::approximate::graph::{bestAt, entry, fieldAt, linkOf, linksOf};
-import package::approximate::site::problem;
+import package::approximate::temperature::{SETTLED, adjusted, firstBeta};
 import package::common::buffers::{STATUS, at, estimates, notes, statusOf, values};
 import package::common::elementary::{fineTanh, log1pOver, logCosh};
-
-// Float32 cannot reach the CPU's.
-const SETTLED = 1e-5;
-
-// Not positive if there is none.
-fn nextBeta(beta: f32, energy: f32) -> f32 {
-  let r = problem.r;
-  let base = problem.base;
-  let response = max(energy / beta, 0);
-  let y = r * beta * beta * response;
-  let excess = 1 + r * y / (1 + y);
-  let square = base * base + 4 * r * response * excess;
-  if square < 0 || (base <= 0 && r * response == 0) {
-    return 0;
-  }
-  return select((sqrt(square) - base) / (2 * r * response), 2 * excess / (base + sqrt(square)), base > 0);
-}
 
 // The first round finds the variance of E. Each later one finds the mean energy, the largest move and the largest belief.
 // A method that has diverged takes one more, with β = 0, to give the best state.
@@ -32,7 +15,7 @@ fn proceeds(model: u32, round: u32, totals: vec4f, kept: ptr<function, vec4f>) -
     return true;
   }
   if round == 1 {
-    kept.x = max(select(nextBeta(1, totals.x), 1 / problem.base, problem.r < 0), 0);
+    kept.x = firstBeta(totals.x);
     return true;
   }
   let settled = totals.z <= SETTLED * totals.w;
@@ -40,8 +23,7 @@ fn proceeds(model: u32, round: u32, totals: vec4f, kept: ptr<function, vec4f>) -
     estimates[at(STATUS, model)] = statusOf(settled, kept.x == 0);
     return false;
   }
-  let next = nextBeta(kept.x, totals.x);
-  kept.x = select(0, (kept.x + next) / 2, next > 0);
+  kept.x = adjusted(kept.x, totals.x);
   return true;
 }
 

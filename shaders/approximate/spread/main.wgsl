@@ -1,9 +1,9 @@
-// The entry point of the methods that update all spins at once, with a thread for each. `chosen` is the method's own file.
+// The entry point of the methods that update all spins at once, with a thread for each. `method` is the method's own file.
 // A model is spread over PARTS workgroups. They see each other's work only in the next dispatch, so with more than one
 // a dispatch takes a single round.
 
 import constants::{N, THREADS, PARTS, ROUNDS_AT_ONCE};
-import package::approximate::chosen::{visit, proceeds};
+import modules::method::{visit, proceeds};
 import package::approximate::site::problem;
 import package::common::buffers::{problems, records};
 import package::common::reduce::{ADD_AND_MAX, reduce};

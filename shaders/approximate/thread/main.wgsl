@@ -1,8 +1,8 @@
 // The mean-field methods on a few spins, with a thread for each run. The runs go side by side, and the one with the
-// lowest score is kept. `chosen` is the method's own file.
+// lowest score is kept. `method` is the method's own file.
 
 import constants::{N, RUNS, MODELS, TOLERANCE};
-import package::approximate::chosen::run;
+import modules::method::run;
 import package::approximate::site::{OUTSIDE, bestField, problem};
 import package::approximate::thread::mean_field::{bracket, divergence, eta, f, load, m};
 import package::common::buffers::{SCORE, STATUS, at, batch, estimates, statusOf};

@@ -1,4 +1,4 @@
-// Keeps the mean-field run with the lowest score, with a workgroup for each model.
+// Keeps the run with the lowest score, with a workgroup for each model.
 
 import constants::{N, RUNS, THREADS, TOLERANCE};
 import package::approximate::graph::{bestAt, entry};
@@ -20,7 +20,10 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   }
   let diverged = kept.y == 0;
   for (var i = thread; i < N; i += THREADS) {
-    estimates[at(i, model)] = select(fineTanh(notes[placeOf(model, winner, i)].x), entry(bestAt(model, i)), diverged);
+    let note = notes[placeOf(model, winner, i)].x;
+    @if(TABLES) let value = exp(note);
+    @if(!TABLES) let value = fineTanh(note);
+    estimates[at(i, model)] = select(value, entry(bestAt(model, i)), diverged);
   }
   if thread == 0 {
     estimates[at(STATUS, model)] = statusOf(kept.z <= TOLERANCE, diverged);

@@ -2,7 +2,7 @@
 // Then a thread for each walker takes the block's spins in turn.
 
 import constants::{N, ROW, THREADS, WALKERS, BLOCK};
-import package::approximate::chosen::visit;
+import modules::method::visit;
 import package::approximate::graph::{bestAt, couplingAt, entry, fieldAt};
 import package::approximate::walk::walker::{PLACE, Site, WALK, effectOf, me, model, placeOf, walker};
 import package::common::buffers::{graphs, notes, valueQuads};

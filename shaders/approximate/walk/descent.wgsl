@@ -1,6 +1,6 @@
 // The rounds of a mean-field method, whose own file is `rule`. Until they walk, they place and measure in turn.
 
-import package::approximate::rule::{BODY, OPENING, isMoving, step, walks};
+import modules::rule::{BODY, OPENING, isMoving, step, walks};
 import package::approximate::walk::mean_field::{CLOSING_ROUNDS, close, closingKind, closingVisit, loadProblem};
 import package::approximate::walk::walker::{MEASURE, Move, PLACE, Site, WALK};
 

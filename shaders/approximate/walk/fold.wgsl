@@ -1,8 +1,9 @@
 // A state together with its mirror image, whose weights are summed exactly. `energies` are the state's in its pairs and
 // in its fields, and the mirror image has the second reversed. Twin of src/methods/approximate/spins/walker.ts.
 
-import package::approximate::walk::ladder::{Rung, rise};
-import package::common::elementary::{expm1Over, log1pOver};
+import constants::N;
+import package::approximate::walk::ladder::{Rung, isOutside, rise};
+import package::common::elementary::{LN2, expm1Over, log1pOver};
 
 struct Fold {
   // The share of the weight that the state has, less its mirror image's.
@@ -33,4 +34,20 @@ fn climb(rung: Rung, energies: vec2f, change: vec2f) -> f32 {
 // The log of the ratio of two places' weights.
 fn logOdds(rung: Rung, energies: vec2f, others: vec2f) -> f32 {
   return climb(rung, energies, others - energies) + fold(rung, others).bonus - fold(rung, energies).bonus;
+}
+
+fn meanEnergy(rung: Rung, energies: vec2f) -> f32 {
+  return energies.x + fold(rung, energies).tilt * energies.y;
+}
+
+fn isLost(rung: Rung, energies: vec2f) -> bool {
+  return isOutside(rung, higher(energies));
+}
+
+fn logStates() -> f32 {
+  return f32(N) * LN2;
+}
+
+fn logPlaces() -> f32 {
+  return logStates() - LN2;
 }

@@ -1,27 +1,39 @@
 // The tempered distributions that a chain's replicas sample. Twin of src/methods/approximate/ladder.ts.
 
-import constants::{N, REPLICAS};
+import constants::{VARIABLES, REPLICAS};
+import modules::place::logStates;
 import package::approximate::site::problem;
-import package::common::elementary::log1pOver;
+import package::common::elementary::{LN2, log1pOver};
 
 struct Rung {
   slope: f32,
   power: f32,
+  // For each forbidden entry.
+  penalty: f32,
 }
 
 // Log weights outside the support are below this, and still rise with E, so that a walker climbs back.
 const ABYSS = -1e20;
 
+// No gain in energy makes up for this penalty, even outside the support.
+const BARRED = 1e28;
+
 fn rungAt(k: u32) -> Rung {
   let r = problem.r;
-  let entropy = f32(N) / 2;
+  let entropy = logStates() / (2 * LN2);
   let drop = max(problem.top / problem.peak, 1e-20);
   var hottest = min(1 / (drop * (1 / entropy + r)), 0.5);
   if r < 0 {
     hottest = min(entropy / (drop * log1pOver(-r * drop)), 0.25);
   }
-  let factor = select(pow(hottest, f32(k) / max(f32(REPLICAS) - 1, 1)), 1, k == 0);
-  return Rung(select(factor, 1, r < 0) / problem.peak, select(1, factor, r < 0));
+  let share = f32(k) / max(f32(REPLICAS) - 1, 1);
+  let factor = select(pow(hottest, share), 1, k == 0);
+  let penalty = select(1 + (1 - share) * 1.5 * log(1 + f32(VARIABLES)), BARRED, k == 0);
+  return Rung(select(factor, 1, r < 0) / problem.peak, select(1, factor, r < 0), penalty);
+}
+
+fn isOutside(rung: Rung, energy: f32) -> bool {
+  return problem.r > 0 && 1 + problem.r * rung.slope * (energy - problem.top) <= 0;
 }
 
 // How much the log weight rises as E goes from `energy` to `energy + change`. On a large model the difference of two log

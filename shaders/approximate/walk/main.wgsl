@@ -1,10 +1,9 @@
-// The entry point of the methods that walk. `chosen` is the method's own file, which lays out its passes as rounds.
+// The entry point of the methods that walk. `schedule` lays out a method's passes as rounds, and `traversal` makes one.
 // A dispatch takes at most ROUNDS_AT_ONCE of them, and the next goes on from there.
 
 import constants::{THREADS, WALKERS, GROUPS, ROUNDS_AT_ONCE};
-import package::approximate::chosen::{CLOSING, ROUNDS, begin, end, kindOf};
-@if(DENSE) import package::approximate::walk::dense::traverse;
-@if(!DENSE) import package::approximate::walk::sparse::traverse;
+import modules::schedule::{CLOSING, ROUNDS, begin, end, kindOf};
+import modules::traversal::traverse;
 import package::approximate::walk::walker::{MEASURE, me, model, recordAt, walker};
 import package::common::buffers::records;
 

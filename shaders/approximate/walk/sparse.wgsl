@@ -3,7 +3,7 @@
 // are corrected until they hold. That gives what taking the spins in turn would, and usually takes two tries.
 
 import constants::{N, THREADS, WALKERS, ORDERED};
-import package::approximate::chosen::visit;
+import modules::method::visit;
 import package::approximate::graph::{bestAt, entry, fieldAt, linkOf, linksOf, ordered};
 import package::approximate::walk::walker::{PLACE, Site, WALK, effectOf, me, model, placeOf, walker};
 import package::common::buffers::{notes, values};

@@ -1,5 +1,3 @@
-import type { Trial } from "../../methods/approximate/approximations.ts";
-import type { SpinGraph } from "../../models/spin-graph.ts";
 import type { Device } from "../device.ts";
 import { approximateOnGpu, programFor } from "./approximate/approximate.ts";
 import { Queue } from "./queue.ts";
@@ -36,9 +34,8 @@ export async function gpuDevice(webgpu: GPU, adapter: GPUAdapter): Promise<GpuDe
     sum: (blocks) => sumOnGpu(queue, blocks),
     sumParts: (tiling, weighing, parts) => sumPartsOnGpu(queue, tiling, weighing, parts),
     countParts: (tiling, bins, parts) => countPartsOnGpu(queue, tiling, bins, parts),
-    holds: (trial) =>
-      Math.max(...Object.values(programFor(trial as Trial<SpinGraph>).words)) <= queue.bufferWords,
-    approximate: (trials) => approximateOnGpu(queue, trials as Iterable<Trial<SpinGraph>>),
+    holds: (trial) => Math.max(...Object.values(programFor(trial).words)) <= queue.bufferWords,
+    approximate: (trials) => approximateOnGpu(queue, trials),
     sample: (cell, samples) => sampleOnGpu(queue, cell, samples),
   };
 }

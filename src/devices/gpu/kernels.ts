@@ -21,7 +21,7 @@ export interface Variant {
   constants: Record<string, number | string>;
   /** What their `@if` attributes test. */
   conditions?: Record<string, boolean>;
-  /** Files that they import under another name, from `package::approximate`. */
+  /** The file in shaders/approximate/ that each name in `modules::` stands for. */
   modules?: Record<string, string>;
 }
 
@@ -38,12 +38,13 @@ export async function compile(
     name,
     typeof value === "number" ? `${value}u` : value,
   ]);
-  const aliases = Object.entries(modules).map(([name, path]) => [
-    `approximate/${name}.wgsl`,
-    sources[`${path}.wgsl`],
-  ]);
+  const resolve = (text: string) =>
+    text.replaceAll(
+      /\bmodules::(\w+)/g,
+      (_, name: string) => `package::approximate::${modules[name]?.replaceAll("/", "::")}`,
+    );
   const { dest: code } = await link({
-    weslSrc: { ...sources, ...Object.fromEntries(aliases) },
+    weslSrc: Object.fromEntries(Object.entries(sources).map(([path, text]) => [path, resolve(text)])),
     rootModuleName: `${file}.wgsl`,
     constants: Object.fromEntries(literals),
     conditions,

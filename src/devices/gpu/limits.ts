@@ -1,7 +1,7 @@
 // Work that float32 kernels would get wrong, and that therefore goes to the CPU. Each check gives the reason.
 
 import type { Landscape } from "../../methods/enumerate/landscape.ts";
-import type { Trial } from "../../methods/approximate/approximations.ts";
+import { isMeanField, type Trial } from "../../methods/approximate/approximations.ts";
 import { hasZeroMeans, type Cell } from "../../methods/score.ts";
 import { typicalEnergy } from "../../models/ensemble.ts";
 import { countStates, type FactorModel } from "../../models/factor-model.ts";
@@ -39,12 +39,25 @@ export function tableLimit(model: FactorModel): string | undefined {
 /** The closure's kernel takes the cube of a sparse spin's number of neighbours, and a thread reads them all alone. */
 const MAX_NEIGHBOURS = { cumulant: 32, others: 4096 };
 
+/** One thread goes through all of a model's tables in every step. */
+const MAX_TABLE_ENTRIES = 2 ** 14;
+
+/** Roughly how many CPU threads' worth of a card the trial can keep busy. */
+export function breadthOf({ plan, problem: { graph } }: Trial): number {
+  const walkers = plan.runs * plan.replicas;
+  if (!hasSpins(graph)) return walkers / 64;
+  if (walkers === 1 && !isMeanField(plan.method)) return graph.n / 16;
+  return walkers * (graph.links ? 1 : Math.max(graph.n / 256, 1 / 16));
+}
+
 export function approximationLimit({ plan, problem: { graph, r, top, peak } }: Trial): string | undefined {
-  if (!hasSpins(graph))
-    return "the GPU approximates only pairwise models of spins or bits, with no state forbidden";
   if (graph.n === 0) return "it has no free variable";
   const closure = plan.method === "cumulant";
-  if (graph.links && widest(graph.links.starts) > MAX_NEIGHBOURS[closure ? "cumulant" : "others"])
+  if (!hasSpins(graph)) {
+    if (graph.tables.length > MAX_TABLE_ENTRIES) return "its tables are too large for a GPU thread";
+    if (isMeanField(plan.method) && Math.abs(1 - r) < 0.05)
+      return "float32 cannot resolve G on tables so near alpha = −1";
+  } else if (graph.links && widest(graph.links.starts) > MAX_NEIGHBOURS[closure ? "cumulant" : "others"])
     return "some spin has too many neighbours for the GPU's sparse kernels";
   const variance = varianceOf(graph);
   const scale = Math.max(Math.sqrt(graph.n * variance), top);

@@ -16,8 +16,8 @@ import {
 import { COUPLINGS, FIELDS, typicalEnergy } from "../../models/ensemble.ts";
 import { inOrder, ranges } from "../batching.ts";
 import { NUDGE } from "./approximate/approximate.ts";
-import { denseLayout, graphWords } from "./approximate/graphs.ts";
-import { onGraphs, routineFor, searchRoutine, takesThreads } from "./approximate/routines.ts";
+import { denseLayout, graphWords, onGraphs } from "./approximate/layout.ts";
+import { routineFor, searchRoutine, takesThreads } from "./approximate/routines.ts";
 import { PROBLEM_WORDS, WEIGHTING_WORDS, packBatch, termPlanes } from "./buffers.ts";
 import type { Variant } from "./kernels.ts";
 import { join, type Program, type Routine } from "./program.ts";

@@ -1,5 +1,5 @@
 // One chain of the sampler: replicas on a ladder, of which only the coldest is recorded.
-// Twin of shaders/approximate/walk/gibbs.wgsl.
+// Twin of shaders/approximate/walk/chain.wgsl.
 
 import { Dice } from "../../math/random.ts";
 import { zeros } from "../../math/zeros.ts";

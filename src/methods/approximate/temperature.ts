@@ -1,4 +1,4 @@
-// A large model behaves like a Boltzmann one at β = ⟨1/B⟩. Twin of shaders/approximate/spread/bp.wgsl.
+// A large model behaves like a Boltzmann one at β = ⟨1/B⟩. Twin of shaders/approximate/temperature.wgsl.
 
 import { varianceOf } from "../../models/graph.ts";
 import type { Problem } from "./problem.ts";

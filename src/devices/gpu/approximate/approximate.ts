@@ -1,4 +1,4 @@
-// Runs approximations on a list of spin models.
+// Runs approximations on a list of models.
 
 import { splitWords } from "../../../math/random.ts";
 import { zeros } from "../../../math/zeros.ts";
@@ -10,7 +10,7 @@ import { batches, inOrder } from "../../batching.ts";
 import { PROBLEM_WORDS, eachTerm, packBatch, termPlanes } from "../buffers.ts";
 import type { Program } from "../program.ts";
 import { IN_FLIGHT, type Queue } from "../queue.ts";
-import { graphWords, layoutOf, packGraphs } from "./graphs.ts";
+import { graphWords, layoutOf, packGraphs } from "./layout.ts";
 import { ERRORS, HIGHEST, SCORE, STATUS, routineFor, takesThreads } from "./routines.ts";
 
 /** Stands in for r = 0 and t = 0, where the formulas take their limits. Its square is still a float32. */
@@ -19,7 +19,7 @@ export const NUDGE = 1e-12;
 /** The host holds the graphs of every submission in flight. */
 const MAX_UPLOAD = 2 ** 25;
 
-export function programFor({ plan, problem: { graph, r } }: Trial<SpinGraph>): Program {
+export function programFor({ plan, problem: { graph, r } }: Trial): Program {
   const layout = layoutOf(graph);
   const { stages, words } = routineFor(plan, layout, r, {
     threads: takesThreads(plan, layout),
@@ -33,27 +33,35 @@ export function programFor({ plan, problem: { graph, r } }: Trial<SpinGraph>): P
   };
 }
 
-function kindOf({ plan, problem: { graph, r, seed } }: Trial<SpinGraph>): string {
-  const { n, slots, ordered } = layoutOf(graph);
-  return [plan.method, plan.steps, plan.replicas, n, slots, ordered, isNearBoltzmann(r), r < 0, seed].join();
+function kindOf({ plan, problem: { graph, r, seed } }: Trial): string {
+  const { sizes, forbids } = layoutOf(graph);
+  return [
+    plan.method,
+    plan.steps,
+    plan.replicas,
+    Object.values(sizes),
+    forbids,
+    isNearBoltzmann(r),
+    Math.sign(r),
+    seed,
+  ].join();
 }
 
-export function approximateOnGpu(
-  queue: Queue,
-  trials: Iterable<Trial<SpinGraph>>,
-): AsyncIterable<Estimate[]> {
-  const room = (first: Trial<SpinGraph>) =>
+export function approximateOnGpu(queue: Queue, trials: Iterable<Trial>): AsyncIterable<Estimate[]> {
+  const room = (first: Trial) =>
     Math.min(queue.capacity(programFor(first)), MAX_UPLOAD / graphWords(layoutOf(first.problem.graph)));
 
   return inOrder(batches(trials, room, kindOf), IN_FLIGHT, async (batch) => {
     const [{ plan, problem }] = batch;
     const problems = batch.map((each) => each.problem);
     const layout = layoutOf(problem.graph);
-    const [count, n] = [batch.length, layout.n];
+    const [count, n] = [batch.length, layout.sizes.N];
     const readback = await queue.run(programFor(batch[0]), count, {
       batch: packBatch(count, n, problem.seed),
       problems: packProblems(problems),
-      ...(takesThreads(plan, layout) ? { terms: packTerms(problems, n) } : packGraphs(layout, problems)),
+      ...(takesThreads(plan, layout)
+        ? { terms: packTerms(problems as Problem<SpinGraph>[], n) }
+        : packGraphs(layout, problems)),
     });
     const [planes] = readback.outputs;
     const estimates = problems.map((_, k): Estimate => {

@@ -1,4 +1,5 @@
 // Belief propagation on factors, at an effective temperature. Messages are logarithms, whose largest is 0.
+// Twin of shaders/approximate/tables/bp.wgsl.
 
 import { startsOf, statesOf, widest, type FactorGraph } from "../../../models/factor-graph.ts";
 import { isAllowed } from "../../../models/factor-model.ts";
@@ -7,7 +8,7 @@ import { statusOf } from "../problem.ts";
 import { SETTLED, firstBeta, isTemperature, nextBeta } from "../temperature.ts";
 
 /** Enough for the messages at β = 0 to give a rough mean energy. */
-const FLAT_STEPS = 30;
+export const FLAT_STEPS = 30;
 
 class Messages {
   readonly marginals: Float64Array;

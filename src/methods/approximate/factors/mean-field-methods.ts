@@ -1,5 +1,5 @@
 // The projection and the paper's Algorithms A and B, for variables with any number of states. On spins they are the
-// methods of the same names in ../spins/.
+// methods of the same names in ../spins/. Twin of shaders/approximate/tables/descent.wgsl.
 
 import type { FactorGraph } from "../../../models/factor-graph.ts";
 import { isAllowed } from "../../../models/factor-model.ts";

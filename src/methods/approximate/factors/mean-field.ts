@@ -1,4 +1,5 @@
 // A product distribution over variables with any number of states, on its way to a problem's answer (docs/methods.md).
+// Twin of shaders/approximate/tables/product.wgsl.
 
 import { fillStart } from "../../../math/random.ts";
 import type { FactorGraph } from "../../../models/factor-graph.ts";

@@ -1,4 +1,5 @@
 // A walker on variables with any number of states. It may stand on forbidden entries, which count as no energy.
+// Twin of shaders/approximate/tables/gibbs.wgsl.
 
 import { pick, type Dice } from "../../../math/random.ts";
 import { statesOf, type FactorGraph } from "../../../models/factor-graph.ts";

@@ -2,7 +2,7 @@
 // weight (docs/methods.md). Twin of shaders/approximate/spread/cumulant.wgsl.
 
 import { zeros } from "../../../math/zeros.ts";
-import { varianceOf } from "../../../models/graph.ts";
+import { scaled, varianceOf } from "../../../models/graph.ts";
 import { exert, firstSlot, multiply, neighbourAt, type SpinGraph } from "../../../models/spin-graph.ts";
 import type { Run } from "../approximation.ts";
 import type { Problem } from "../problem.ts";
@@ -107,10 +107,10 @@ function placeNodes(first: number, c1: number, c2: number, c3: number, c4: numbe
 }
 
 /** The spin's mean, or NaN if its nodes have no distribution. */
-function weighNodes({ r, base }: Problem): number {
+function weighNodes({ r, base }: Problem, unit: number): number {
   let [top, up, down] = [-Infinity, 0, 0];
   for (let k = 0; k < 6; k++) top = Math.max(top, nodes[k]);
-  const peak = base + r * top;
+  const peak = (base + r * unit * top) / unit;
   for (let k = 0; k < 6; k++) {
     const x = (nodes[k] - top) / peak;
     const weight = chances[k] * (r === 0 ? Math.exp(x) : r * x > -1 ? Math.exp(Math.log1p(r * x) / r) : 0);
@@ -121,8 +121,12 @@ function weighNodes({ r, base }: Problem): number {
 }
 
 export const cumulant: Run<SpinGraph> = (problem) => {
-  const { n, fields } = problem.graph;
-  const { a2, a3, a4, k2, k3, k4 } = cumulantsOf(problem.graph);
+  // The fourth powers of the terms must stay within range.
+  const sd = Math.sqrt(varianceOf(problem.graph));
+  const unit = sd > 1e30 || (sd > 0 && sd < 1e-30) ? sd : 1;
+  const graph = scaled(problem.graph, 1 / unit);
+  const { n, fields } = graph;
+  const { a2, a3, a4, k2, k3, k4 } = cumulantsOf(graph);
   const means = zeros(n);
   for (let i = 0; i < n; i++) {
     const a1 = fields[i];
@@ -135,7 +139,7 @@ export const cumulant: Run<SpinGraph> = (problem) => {
       if (c2 > 1e-7 * k2) placeNodes(3 * side, s * a1, c2, c3, c4);
       else placeNodes(3 * side, s * a1, Math.max(c2, 0), 0, 0);
     }
-    means[i] = weighNodes(problem);
+    means[i] = weighNodes(problem, unit);
     if (Number.isNaN(means[i])) return undefined;
   }
   return { values: means, status: "converged" };

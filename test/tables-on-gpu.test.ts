@@ -1,0 +1,45 @@
+// The kernels for tables against their CPU twins, which the other files hold to independent answers.
+
+import { solveBatch } from "alphafield";
+import { expect, it } from "vitest";
+import { expectClose, onGpu } from "./support/backends.ts";
+import { tables } from "./support/models.ts";
+import { naive } from "./support/naive.ts";
+
+const LAWS = [
+  { alpha: -3, floor: 1 },
+  { alpha: 0.3, floor: 1 },
+  { alpha: 0.3, offset: -2 },
+  { alpha: 0.999999, offset: 2, beta: -1 },
+  { alpha: 1 },
+  { alpha: 1.5, floor: 2 },
+];
+
+const modelsWith = (forbidden) =>
+  LAWS.flatMap((law, k) =>
+    [0, 1, 2].map((seed) => ({
+      ...tables([3, 2, 4, 2, 3], 6 + seed, 3 * k + seed, { forbidden, scale: 0.7 }),
+      ...law,
+    })),
+  ).filter(naive);
+
+onGpu("the approximations on tables", (backend) => {
+  it.each(
+    [
+      { method: "projection", restarts: 1 },
+      { method: "gradient", stepSizes: "0.3,0.6", restarts: 2, steps: 6 },
+      { method: "callen", steps: 5 },
+      { method: "bp" },
+      { method: "gibbs", steps: 40, replicas: 4 },
+    ].flatMap((options) => [0, 0.1].map((forbidden) => [options, forbidden])),
+  )("match the CPU's under %o, with a share %d forbidden", async (options, forbidden) => {
+    const models = modelsWith(forbidden);
+    const [found, wanted] = await Promise.all(
+      [backend, "cpu"].map((each) => solveBatch(models, { ...options, backend: each })),
+    );
+    expect(found.map((each) => each.backend)).toEqual(models.map(() => backend));
+    expect(found.map(({ converged }) => converged)).toEqual(wanted.map(({ converged }) => converged));
+    const numbersOf = ({ marginals, error = [], G = 0 }) => [...marginals.flat(), ...error.flat(), G];
+    found.forEach((each, k) => expectClose(numbersOf(each), numbersOf(wanted[k]), 1e-4));
+  });
+});
