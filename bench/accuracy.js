@@ -8,38 +8,39 @@ const METHODS = ["gradient", "projection", "callen", "cumulant", "bp", "gibbs", 
 
 const dense = (spec) => (sample) => draw({ variance: 0.5, ...spec }, { sample });
 
-/** Each row is a name, a number of models, a maker of the model with each seed, and a law. */
+/** `make` gives the model of each seed. */
+const row = (name, count, make, law) => ({ name, count, make, law });
+
 const ROWS = [
-  ["Glass, N = 20, α = 0.2, floor 1", 40, dense({ n: 20 }), { alpha: 0.2, floor: 1 }],
-  ["Glass, N = 20, α = 0.6, floor 1", 40, dense({ n: 20 }), { alpha: 0.6, floor: 1 }],
-  ["Glass, N = 20, α = 0.9, cut-off", 40, dense({ n: 20 }), { alpha: 0.9 }],
-  ["Glass, N = 20, α = 1", 40, dense({ n: 20 }), {}],
-  ["Glass, N = 20, α = 1.5, floor 1", 40, dense({ n: 20 }), { alpha: 1.5, floor: 1 }],
-  ["Glass, N = 16, α = 3, floor 0.001", 40, dense({ n: 16 }), { alpha: 3, floor: 1e-3 }],
-  ["Cold glass, N = 16, α = 1, β = 50", 40, dense({ n: 16 }), { beta: 50 }],
-  [
-    "Cold glass, N = 16, α = 1.05, β = 10, floor 1",
-    40,
-    dense({ n: 16 }),
-    { alpha: 1.05, beta: 10, floor: 1 },
-  ],
-  ["Glass, N = 16, α = 0, 1% of states left", 40, dense({ n: 16 }), { alpha: 0, offset: -22 }],
-  ["Ferromagnet, N = 16, α = 0.6, floor 1", 40, dense({ n: 16, mu: 1 }), { alpha: 0.6, floor: 1 }],
-  ["Ferromagnet, N = 16, α = 1", 40, dense({ n: 16, mu: 1, fieldSd: 0.2 }), {}],
-  ["Ferromagnet, N = 16, α = 1.2, floor 1", 40, dense({ n: 16, mu: 1 }), { alpha: 1.2, floor: 1 }],
-  ["Chain of 1,000, α = 0.6, floor 1", 5, (seed) => grid(1, 1000, seed), { alpha: 0.6, floor: 1 }],
-  ["Chain of 1,000, α = 0.99, cut-off", 5, (seed) => grid(1, 1000, seed), { alpha: 0.99 }],
-  ["Chain of 1,000, α = 1.5, floor 1", 5, (seed) => grid(1, 1000, seed), { alpha: 1.5, floor: 1 }],
-  ["12×12 grid, α = 1", 10, (seed) => grid(12, 12, seed), {}],
-  ["Cold 12×12 grid, α = 1, β = 5", 10, (seed) => grid(12, 12, seed), { beta: 5 }],
-  ["Cold 6×100 grid, α = 1, β = 5", 5, (seed) => grid(100, 6, seed), { beta: 5 }],
-  ["Dense Potts, N = 12, α = 0.6, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 0.6, floor: 1 }],
-  ["Dense Potts, N = 12, α = 1.5, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 1.5, floor: 1 }],
-  ["8×8 Potts grid, α = 0.95, cut-off", 5, (seed) => pottsGrid(8, 3, 1, seed), { alpha: 0.95 }],
-  ["Cold 8×8 Potts grid, α = 1", 5, (seed) => pottsGrid(8, 3, 2, seed), {}],
-  ["3-colouring of a 6×6 grid, α = 1", 10, (seed) => pottsGrid(6, 3, null, seed), {}],
-  ["Triples, N = 16, α = 0.6, floor 1", 20, (seed) => threeBody(16, 0.1, seed), { alpha: 0.6, floor: 1 }],
-  ["Triples, N = 16, α = 1", 20, (seed) => threeBody(16, 0.1, seed), {}],
+  row("Glass, N = 20, α = 0.2, floor 1", 40, dense({ n: 20 }), { alpha: 0.2, floor: 1 }),
+  row("Glass, N = 20, α = 0.6, floor 1", 40, dense({ n: 20 }), { alpha: 0.6, floor: 1 }),
+  row("Glass, N = 20, α = 0.9, cut-off", 40, dense({ n: 20 }), { alpha: 0.9 }),
+  row("Glass, N = 20, α = 1", 40, dense({ n: 20 }), {}),
+  row("Glass, N = 20, α = 1.5, floor 1", 40, dense({ n: 20 }), { alpha: 1.5, floor: 1 }),
+  row("Glass, N = 16, α = 3, floor 0.001", 40, dense({ n: 16 }), { alpha: 3, floor: 1e-3 }),
+  row("Cold glass, N = 16, α = 1, β = 50", 40, dense({ n: 16 }), { beta: 50 }),
+  row("Cold glass, N = 16, α = 1.05, β = 10, floor 1", 40, dense({ n: 16 }), {
+    alpha: 1.05,
+    beta: 10,
+    floor: 1,
+  }),
+  row("Glass, N = 16, α = 0, 1% of states left", 40, dense({ n: 16 }), { alpha: 0, offset: -22 }),
+  row("Ferromagnet, N = 16, α = 0.6, floor 1", 40, dense({ n: 16, mu: 1 }), { alpha: 0.6, floor: 1 }),
+  row("Ferromagnet, N = 16, α = 1", 40, dense({ n: 16, mu: 1, fieldSd: 0.2 }), {}),
+  row("Ferromagnet, N = 16, α = 1.2, floor 1", 40, dense({ n: 16, mu: 1 }), { alpha: 1.2, floor: 1 }),
+  row("Chain of 1,000, α = 0.6, floor 1", 5, (seed) => grid(1, 1000, seed), { alpha: 0.6, floor: 1 }),
+  row("Chain of 1,000, α = 0.99, cut-off", 5, (seed) => grid(1, 1000, seed), { alpha: 0.99 }),
+  row("Chain of 1,000, α = 1.5, floor 1", 5, (seed) => grid(1, 1000, seed), { alpha: 1.5, floor: 1 }),
+  row("12×12 grid, α = 1", 10, (seed) => grid(12, 12, seed), {}),
+  row("Cold 12×12 grid, α = 1, β = 5", 10, (seed) => grid(12, 12, seed), { beta: 5 }),
+  row("Cold 6×100 grid, α = 1, β = 5", 5, (seed) => grid(100, 6, seed), { beta: 5 }),
+  row("Dense Potts, N = 12, α = 0.6, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 0.6, floor: 1 }),
+  row("Dense Potts, N = 12, α = 1.5, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 1.5, floor: 1 }),
+  row("8×8 Potts grid, α = 0.95, cut-off", 5, (seed) => pottsGrid(8, 3, 1, seed), { alpha: 0.95 }),
+  row("Cold 8×8 Potts grid, α = 1", 5, (seed) => pottsGrid(8, 3, 2, seed), {}),
+  row("3-colouring of a 6×6 grid, α = 1", 10, (seed) => pottsGrid(6, 3, null, seed), {}),
+  row("Triples, N = 16, α = 0.6, floor 1", 20, (seed) => threeBody(16, 0.1, seed), { alpha: 0.6, floor: 1 }),
+  row("Triples, N = 16, α = 1", 20, (seed) => threeBody(16, 0.1, seed), {}),
 ];
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
@@ -71,7 +72,7 @@ async function measure(models, truths, law, method) {
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const [errors, costs, bars] = [[], [], []];
-for (const [name, count, make, law] of ROWS.filter(([name]) => picked(name))) {
+for (const { name, count, make, law } of ROWS.filter(({ name }) => picked(name))) {
   const models = Array.from({ length: count }, (_, seed) => make(seed));
   const exact = await Promise.allSettled(
     models.map((model) => solve(model, { ...law, method: "exact", backend: "cpu" })),
@@ -91,18 +92,18 @@ for (const [name, count, make, law] of ROWS.filter(([name]) => picked(name))) {
     ...found.slice(-2).flatMap(({ coverage, flagged }) => [percent(coverage), percent(flagged)]),
   ]);
 }
-for (const [title, head, rows] of [
-  ["Mean Err", METHODS, errors],
-  ["Milliseconds a model", METHODS, costs],
-  [
-    "Error bars, which must cover 90%",
-    ["gibbs covers", "unconverged", "approximate covers", "unconverged"],
-    bars,
-  ],
-]) {
+function table(title, head, rows) {
   console.log(`\n${title}\n`);
-  for (const row of [["Model", ...head], ...rows]) line(row);
+  for (const cells of [["Model", ...head], ...rows]) line(cells);
 }
+
+table("Mean Err", METHODS, errors);
+table("Milliseconds a model", METHODS, costs);
+table(
+  "Error bars, which must cover 90%",
+  ["gibbs covers", "unconverged", "approximate covers", "unconverged"],
+  bars,
+);
 
 /** Over Figure 1's cells: the largest mean Err, and the least gain on Algorithm A. */
 async function figure1(method, alpha, samples, most) {

@@ -3,11 +3,14 @@ import { fileURLToPath } from "node:url";
 
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-/** The best of three warm calls, from the call to the result. */
+/** Once the timed calls have taken this long, there are no more. */
+const ENOUGH_SECONDS = 3;
+
+/** The best of up to three warm calls, from the call to the result. */
 export async function bestSeconds(call, repeats = 3) {
   await call();
   let best = Infinity;
-  for (let k = 0; k < repeats; k++) {
+  for (let k = 0; k < repeats && (k === 0 || k * best < ENOUGH_SECONDS); k++) {
     const start = performance.now();
     await call();
     best = Math.min(best, (performance.now() - start) / 1000);

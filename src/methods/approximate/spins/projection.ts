@@ -7,6 +7,8 @@ import type { Run } from "../approximation.ts";
 import {
   arrays,
   bestField,
+  bracket,
+  divergence,
   enterSupport,
   escortMean,
   finish,
@@ -17,13 +19,15 @@ import {
 
 const AT_REST = 1e-12;
 
+/** As a share of a typical pull. */
+const NEARLY_AT_REST = 3e-7;
+
 /**
  * A large sparse model has slow corners, whose every move would ripple through all the rest. So it heeds only changes in
- * a spin's pull above a share of the last sweep's largest, down to a share of a typical pull.
+ * a spin's pull above a share of the last sweep's largest.
  */
 const LARGE = 4096;
 const HEEDED = 0.03;
-const LEAST_HEEDED = 1e-7;
 
 /** The bracket, the change in a pull that goes unheeded, and the sweep's largest. */
 const state = { whole: NaN, slack: NaN, largest: NaN };
@@ -63,24 +67,35 @@ function settleCorners({ starts, neighbours }: Links, moved: number[]): void {
   }
 }
 
-/** The first run starts from the uniform distribution, the rest at random. */
-export const projection: Run<SpinGraph> = (problem, schedule, run, toBeat) => {
-  const { n, graph } = load(problem, schedule);
-  randomise(arrays.m, run, run === 0 ? 0 : 1);
-  state.whole = enterSupport();
-  state.slack = AT_REST;
-  arrays.spare.fill(NaN, 0, n);
+/** Sweeps until no pull changes by more than `least`, and returns how many of its sweeps are left. */
+function descend(sweeps: number, least: number): number {
+  const { n, graph } = loaded;
   const few = graph.links ? n / 32 : 0;
-  const least =
-    n > LARGE ? Math.min((LEAST_HEEDED * Math.sqrt(varianceOf(graph) / n)) / state.whole, 1e-6) : AT_REST;
-  for (let sweep = 0; sweep < schedule.steps; sweep++) {
+  state.slack = least;
+  for (; sweeps > 0; sweeps--) {
     const moved: number[] = [];
     let count = 0;
     state.largest = 0;
     for (let i = 0; i < n; i++) if (update(i) && ++count < few) moved.push(i);
     if (count === 0 && state.slack <= least) break;
-    state.slack = n > LARGE ? Math.max(HEEDED * Math.min(state.largest, 1), least) : least;
+    if (n > LARGE) state.slack = Math.max(HEEDED * Math.min(state.largest, 1), least);
     if (count < few) settleCorners(graph.links!, moved);
   }
+  return sweeps;
+}
+
+/** The first run starts from the uniform distribution, the rest at random. */
+export const projection: Run<SpinGraph> = (problem, schedule, run, toBeat) => {
+  const { n, graph } = load(problem, schedule);
+  randomise(arrays.m, run, run === 0 ? 0 : 1);
+  state.whole = enterSupport();
+  arrays.spare.fill(NaN, 0, n);
+  const typical = Math.min(Math.sqrt(varianceOf(graph) / n) / state.whole, 1);
+  const left = descend(schedule.steps, Math.max(NEARLY_AT_REST * typical, AT_REST));
+  if (n > LARGE || left === 0) return finish(toBeat);
+  // G errs by the square of the means' error, so it can already tell whether the rest is worth doing.
+  if (!(divergence() < toBeat - 1e-10)) return undefined;
+  state.whole = bracket();
+  descend(left, AT_REST);
   return finish(toBeat);
 };
