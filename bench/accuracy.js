@@ -37,7 +37,7 @@ const ROWS = [
   row("Dense Potts, N = 12, α = 0.6, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 0.6, floor: 1 }),
   row("Dense Potts, N = 12, α = 1.5, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 1.5, floor: 1 }),
   row("8×8 Potts grid, α = 0.95, cut-off", 5, (seed) => pottsGrid(8, 3, 1, seed), { alpha: 0.95 }),
-  row("Cold 8×8 Potts grid, α = 1", 5, (seed) => pottsGrid(8, 3, 2, seed), {}),
+  row("Cold 8×8 Potts grid, α = 1", 30, (seed) => pottsGrid(8, 3, 2, seed), {}),
   row("3-colouring of a 6×6 grid, α = 1", 10, (seed) => pottsGrid(6, 3, null, seed), {}),
   row("Triples, N = 16, α = 0.6, floor 1", 20, (seed) => threeBody(16, 0.1, seed), { alpha: 0.6, floor: 1 }),
   row("Triples, N = 16, α = 1", 20, (seed) => threeBody(16, 0.1, seed), {}),

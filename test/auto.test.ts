@@ -54,6 +54,14 @@ describe("auto", () => {
     expectClose(found.offset, 0.01 * couplings.length + 8, 1e-9);
   });
 
+  it("estimates the floor of a large model even if evidence leaves few variables", async () => {
+    const evidence = Array.from({ length: 66 }, (_, i) => [i, 1]);
+    const model = { ...glass(70, 1, { scale: 0.1 }), alpha: 0.5, evidence };
+    const found = await solve(model, { backend, floor: 1 });
+    expect(found).toMatchObject({ exact: false, floorEstimated: true });
+    expect(coverage(found, (await solve(model, { offset: found.offset })).means)).toBe(1);
+  });
+
   it("meets a tolerance", async () => {
     const found = await solve({ ...uniformModel(70, 0.002, 0.3), alpha: 0.9 }, { backend, tolerance: 0.004 });
     expect(Math.max(...found.error)).toBeLessThanOrEqual(0.004);
@@ -69,6 +77,10 @@ describe("auto", () => {
   it("refuses what only an exact method gives, as does the method exact", async () => {
     const model = uniformModel(70, 0.01);
     await expect(solve(model, { backend, with: "escort" })).rejects.toThrow(/marginals alone/);
+    await expect(solve(model, { backend, with: "logZ" })).rejects.toThrow(/marginals alone/);
+    await expect(solve(model, { backend, method: "projection", with: "divergence" })).rejects.toThrow(
+      /leave out the divergence/,
+    );
     await expect(solve(model, { backend, method: "exact" })).rejects.toThrow(/method auto/);
   });
 });

@@ -181,7 +181,7 @@ it("proves the floor of a large model that elimination can take, and gives its d
 });
 
 it.each([-1, 0.3, 1, 2])("gives the same divergence at alpha %d from Z as from a table", async (alpha) => {
-  // Idle spins change no divergence, but take the model past what a table holds.
+  // Idle spins change no divergence, but take the model past the sizes that use a table.
   const model = { ...glass(6, 8), alpha, floor: 1 };
   const padded = { ...model, fields: [...model.fields, ...Array(24).fill(0)] };
   const [small, large] = await solveBatch([model, padded], { method: "projection", with: "divergence" });

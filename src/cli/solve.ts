@@ -54,8 +54,7 @@ async function solveFile(path: string, { json, plot, mar, pr, ...flags }: Flags)
   if (pr && (options.method === "approximate" || isApproximation(options.method)))
     throw new InputError("--pr needs an exact method");
 
-  // An approximation has no Z.
-  if (pr && (options.method ?? "auto") === "auto") options.method = "exact";
+  if (pr) options.with = `${String(options.with ?? "")},logZ`;
   const models = readings.map(({ model }) => model);
   const places = readings.map(({ place }) => place);
   const solutions = await watch((hooks) => solveBatch(models, { ...options, ...hooks, places }));

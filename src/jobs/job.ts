@@ -41,13 +41,13 @@ export class Job {
   }
 
   /** Picks the device for the next stage, and says how long a long one will take. With `cure`, one of over a day is refused. */
-  async start(workload: Workload, cure?: string): Promise<void> {
+  async start(workload: Workload, cure?: string, advice?: string): Promise<void> {
     this.total += workload.cost;
     this.device = await chooseDevice(this.backend, workload, (remark) => this.warn(remark));
     const seconds = await estimateSeconds(this.device, workload.cost);
     const duration = `about ${describeDuration(seconds)} on ${this.device.name}`;
     if (cure && seconds > DAY) throw new InputError(`this would take ${duration}: ${cure}`);
-    if (seconds > WORTH_ANNOUNCING) this.warn(`this will take ${duration}`);
+    if (seconds > WORTH_ANNOUNCING) this.warn(`this will take ${duration}${advice ? `; ${advice}` : ""}`);
   }
 
   /** Adds work that was not foreseen. */

@@ -4,6 +4,8 @@ import { cpuLabel } from "../devices/cpu/cpu.ts";
 import { chooseSolver, quickSolver, type ExactMethod } from "../exact/choose.ts";
 import type { Solver } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
+import { lawOf } from "../models/law.ts";
+import { Reduction } from "../models/reduce.ts";
 import { inquiryOf, type Extra, type Inquiry } from "./extras.ts";
 import { blame, type Subject } from "./subject.ts";
 
@@ -40,9 +42,15 @@ export async function assignIfQuick(
   subject: Subject,
   cure: string,
 ): Promise<Assignment | undefined> {
+  const { reduction, laws } = subject;
+  if (reduction.evidence.length > 0 && laws.some(({ floor }) => floor !== undefined)) {
+    // A floor rests on the whole model's extremes, which cost what a Boltzmann answer does.
+    const whole = { model: new Reduction(reduction.whole).model, laws: [lawOf({})], scopes: () => [], cure };
+    if (!(await quickSolver(job, whole))) return undefined;
+  }
   const solver = await quickSolver(job, {
-    model: subject.reduction.model,
-    laws: subject.laws,
+    model: reduction.model,
+    laws,
     scopes: () => [],
     cure,
   });

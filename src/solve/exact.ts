@@ -27,17 +27,21 @@ export interface Request {
   extras: readonly Extra[];
   /** How many of the lowest states. */
   states: number | undefined;
+  /** Whether log Z is needed, which no approximation gives. */
+  logZ: boolean;
+  /** What to do if no exact method will serve, in place of the usual advice. */
+  cure?: string;
 }
 
-function cureFor({ extras, states }: Request): string {
+function cureFor({ extras, states, logZ }: Request): string {
   if (extras.includes("density")) return "leave out the density of states, which needs enumeration";
-  const first = extras.length > 0 || states ? "ask for the marginals alone, and " : "";
+  const first = extras.length > 0 || states || logZ ? "ask for the marginals alone, and " : "";
   return `${first}choose the method auto for an approximate answer with error bars`;
 }
 
 /** Whether an approximation could stand in. */
-const mayDecline = ({ method, extras, states }: Request) =>
-  method === "auto" && extras.length === 0 && !states;
+const mayDecline = ({ method, extras, states, logZ }: Request) =>
+  method === "auto" && extras.length === 0 && !states && !logZ;
 
 /** One solution for each law of each subject. `auto` leaves a gap where none is quick to find. */
 export async function solveExactly(
@@ -52,7 +56,7 @@ export async function solveExactly(
       "the density of states comes from enumeration alone: leave it out, or choose another method",
     );
 
-  const cure = cureFor(request);
+  const cure = request.cure ?? cureFor(request);
   const offers: (Assignment | undefined)[] = [];
   for (const subject of subjects) {
     const offer = await about(subject, () =>

@@ -12,41 +12,73 @@ import { solveExactly, type Request } from "./exact.ts";
 import type { AnyApproximateSolution } from "./solution.ts";
 import type { Subject } from "./subject.ts";
 
-/** Unless it is asked for, the divergence is given only if the whole batch has no more states than this. */
-const FEW_STATES = 2 ** 20;
+/** Unless it is asked for, the divergence is given only if it costs the whole batch no more than a few milliseconds. */
+const FREE_COST = 2 ** 22;
+
+/** A table this small takes no longer than starting an exact method. */
+const FEW_STATES = 2 ** 10;
+
+interface Point {
+  subject: Subject;
+  each: Case;
+}
+
+const statesOf = ({ subject }: Point) => countStates(subject.reduction.model);
+
+/** Under a cut-off, G is only a surrogate. */
+const takesTable = (point: Point) => statesOf(point) <= (point.each.isCutOff ? MAX_TABLE_STATES : FEW_STATES);
 
 export async function addDivergences(
   job: Job,
-  points: { subject: Subject; each: Case }[],
+  points: Point[],
   solutions: AnyApproximateSolution[],
   asked: boolean,
 ): Promise<void> {
-  const states = points.map(({ subject }) => countStates(subject.reduction.model));
-  if (!asked && states.reduce((sum, each) => sum + each, 0) > FEW_STATES) return;
-  for (const count of states) job.extend(count <= MAX_TABLE_STATES ? TABLE_COST * count : 0);
-  for (const [k, { subject, each }] of points.entries()) {
-    const { law, problem, verdict, survey } = each;
+  const cost = points.reduce((sum, point) => sum + statesOf(point) * (takesTable(point) ? TABLE_COST : 1), 0);
+  if (!asked && cost > FREE_COST) return;
+  for (const [k, point] of points.entries()) {
     const solution = solutions[k];
-    if (states[k] <= MAX_TABLE_STATES) {
-      const table = tabulate(asFactorModel(subject.reduction.model), law)!;
-      solution.divergence = divergenceFrom(table, marginalsOf(problem.graph, verdict.values), law.r);
-      job.advance(TABLE_COST * states[k]);
-      continue;
+    const divergence =
+      (takesTable(point) ? undefined : await fromZ(job, point, solution)) ?? fromTable(point);
+    job.advance(0);
+    if (divergence !== undefined) solution.divergence = divergence;
+    else {
+      const remark = `there is no divergence: with a cut-off it takes a sum over the states, of which there may be ${MAX_TABLE_STATES}`;
+      solution.warnings.push(remark);
+      job.announce(remark);
     }
-    const used = survey.proven ? law : { ...law, floor: undefined, offset: solution.offset };
-    const limit = isCrossEntropy(law.r);
-    const request: Request = { method: "exact", extras: limit ? ["thermodynamics"] : [], states: undefined };
-    const [exact] = await solveExactly(job, [{ ...subject, laws: [used] }], request);
-    const { logZ, entropy, energy, offset } = exact!;
-    const { r, beta } = law;
-    const { G } = solution;
-    const lowest = 1 + r * (offset - beta * (beta < 0 ? energy!.min : energy!.max));
-    if (G !== undefined && (r <= 0 || law.floor !== undefined || lowest > 0)) {
-      solution.divergence = Math.max(limit ? G - entropy! : expm1Over(logZ! + (1 - r) * G, -r) / (1 - r), 0);
-      continue;
-    }
-    const remark = `there is no divergence: with a cut-off it takes a sum over the states, of which there may be ${MAX_TABLE_STATES}`;
-    solution.warnings.push(remark);
-    job.announce(remark);
   }
+}
+
+function fromTable(point: Point): number | undefined {
+  if (statesOf(point) > MAX_TABLE_STATES) return undefined;
+  const { law, problem, verdict } = point.each;
+  const table = tabulate(asFactorModel(point.subject.reduction.model), law)!;
+  return divergenceFrom(table, marginalsOf(problem.graph, verdict.values), law.r);
+}
+
+/** Eq. 3. Nothing, if G does not give it. */
+async function fromZ(
+  job: Job,
+  { subject, each }: Point,
+  { G, offset }: AnyApproximateSolution,
+): Promise<number | undefined> {
+  const { law, survey } = each;
+  const { r, beta, floor } = law;
+  if (G === undefined) return undefined;
+  const limit = isCrossEntropy(r);
+  const cure = "leave out the divergence, which needs Z";
+  const request: Request = {
+    method: "exact",
+    extras: limit ? ["thermodynamics"] : [],
+    states: undefined,
+    logZ: true,
+    cure,
+  };
+  const used = survey.proven ? law : { ...law, floor: undefined, offset };
+  const [exact] = await solveExactly(job, [{ ...subject, laws: [used] }], request);
+  const { logZ, entropy, energy } = exact!;
+  const lowest = 1 + r * (offset - beta * (beta < 0 ? energy!.min : energy!.max));
+  if (r > 0 && !(lowest > 0 || (floor !== undefined && survey.proven))) return undefined;
+  return Math.max(limit ? G - entropy! : expm1Over(logZ! + (1 - r) * G, -r) / (1 - r), 0);
 }

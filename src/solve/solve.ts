@@ -29,14 +29,14 @@ import {
 import { override, type LawSettings } from "../models/law.ts";
 import { solveApproximately } from "./approximate.ts";
 import { solveExactly } from "./exact.ts";
-import { EXTRAS, type Extra } from "./extras.ts";
+import { EXTRAS } from "./extras.ts";
 import { isTabulable, project } from "./project.ts";
 import type { AnySolution, Solution } from "./solution.ts";
 import { checkOutput, subjectOf } from "./subject.ts";
 
 export const METHODS = [...EXACT_METHODS, "approximate" as const, ...APPROXIMATION_NAMES];
 
-export const REPORTS = [...EXTRAS, "divergence" as const];
+export const REPORTS = [...EXTRAS, ...(["logZ", "divergence"] as const)];
 
 export type Method = ExactMethod | "approximate" | ApproximationName;
 
@@ -50,8 +50,8 @@ export interface SolveOptions extends LawSettings, Omit<Tuning, "stepSizes">, Jo
   /** For the approximations' random numbers. Default 0. */
   seed?: number;
   evidence?: EvidenceFile;
-  /** What to report beside the marginals. `divergence` is for the mean-field methods, and the rest for the exact ones. */
-  with?: readonly (Extra | "divergence")[] | string;
+  /** What to report beside the marginals. `divergence` is for the mean-field methods, and the rest keep `auto` exact. */
+  with?: readonly (typeof REPORTS)[number][] | string;
   /** Of `gradient`. Default 1, 6 and 11. */
   stepSizes?: Axis;
   /** The α′ of `projection`, for a model small enough to enumerate. By default the model's α. */
@@ -131,7 +131,8 @@ export async function solveBatch(
     tolerance,
     timeLimit,
   } = checked;
-  const extras = (checked.with ?? []).filter((name) => name !== "divergence");
+  const extras = (checked.with ?? []).filter((name) => name !== "divergence" && name !== "logZ");
+  const logZ = checked.with?.includes("logZ") ?? false;
   const divergence = checked.with?.includes("divergence") ?? false;
   const tuning = checkTuning(checked, [method]);
   checkUse("index", index, ["projection"], [method]);
@@ -148,7 +149,7 @@ export async function solveBatch(
     qs.flatMap((q) => betas.map((beta) => override<LawSettings>({}, { alpha, q, beta, offset, floor }))),
   );
   const inexact = method === "approximate" || isApproximation(method);
-  if (inexact && (extras.length > 0 || states))
+  if (inexact && (extras.length > 0 || states || logZ))
     throw new InputError(`${method} gives only marginals: with and states need an exact method`);
 
   const job = new Job(options);
@@ -164,7 +165,7 @@ export async function solveBatch(
   const request = { seed, tuning, tolerance, timeLimit, divergence };
   if (inexact) return solveApproximately(job, subjects, { ...request, method });
 
-  const exact = await solveExactly(job, subjects, { method, extras, states });
+  const exact = await solveExactly(job, subjects, { method, extras, states, logZ });
   if (exact.every((solution) => solution !== undefined)) return exact;
   const declined = subjects
     .map((subject, k) => ({

@@ -81,10 +81,12 @@ export async function resolveFloors(subject: Subject, findExtremes: FindExtremes
   const first = laws.find(({ floor }) => floor !== undefined);
   if (!first || reduction.evidence.length === 0 || subject.restated) return;
   subject.restated = true;
-  const [whole, agreeing] = await about(subject, async () => [
+  const [found, agreeing] = await about(subject, async () => [
     await findExtremes(new Reduction(reduction.whole).model, first),
     await findExtremes(reduction.model, first),
   ]);
+  // A search of the whole model may have fallen short of a state that agrees.
+  const whole = { min: Math.min(found.min, agreeing.min), max: Math.max(found.max, agreeing.max) };
   const tie = TIE * Math.max(Math.abs(whole.min), Math.abs(whole.max));
   subject.laws = laws.map((law) => {
     const { r, beta, floor } = law;

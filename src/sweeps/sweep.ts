@@ -29,6 +29,9 @@ export interface SweepResult extends Provenance {
   cells: CellResult[];
 }
 
+/** Beyond this many spins, sampling costs less. */
+const LARGE_FOR_ENUMERATION = 28;
+
 const jobSchema = record(jobKeys);
 
 /** Draws random models over a grid of cells, solves each, and scores approximations against that. */
@@ -39,10 +42,16 @@ export async function sweep(base: SweepSpec | Preset, options: SweepOptions = {}
   const spec = resolveSpec(base, overrides);
   const grid = gridOf(spec).map((point) => ({ axes: point.axes, cell: cellAt(spec, point) }));
   const limits = grid.map(({ cell }) => cellLimit(cell));
-  await job.start({
+  const workload = {
     cost: grid.reduce((sum, { cell }) => sum + spec.samples * sampleCost(cell), 0),
     beyondGpu: limits.every(Boolean) ? limits[0] : undefined,
-  });
+  };
+  const isLarge = ({ reference, ensemble }: Cell) => !reference && ensemble.n > LARGE_FOR_ENUMERATION;
+  await job.start(
+    workload,
+    undefined,
+    grid.some(({ cell }) => isLarge(cell)) ? "the reference gibbs would be quicker" : undefined,
+  );
   const handedOver = job.device.backend === "gpu" ? limits.filter(Boolean) : [];
   if (handedOver.length > 0) {
     job.warn(

@@ -76,6 +76,9 @@ export function cellLimit(cell: Cell): string | undefined {
   // At β = 0 every state has the same bracket, which then must not be tiny.
   const smallest = beta === 0 ? (floor ?? 1 + r * offset) : Math.min(scale, floor ?? 1);
   if (!inRange(r, energy, 1 / energy, scale, offset, floor ?? 1, 1 / smallest)) return OUT_OF_RANGE;
+  if (!cell.plans.every(({ stepSizes }) => inRange(...stepSizes))) return OUT_OF_RANGE;
+  if (cell.plans.some(({ runs }) => runs * (ensemble.n + 32) > 2 ** 23))
+    return "its restarts are too many for a GPU buffer";
   const closure = [cell.reference, ...cell.plans].some((plan) => plan?.method === "cumulant");
   if (closure && !inRange(scale ** 2, scale ** -2)) return OUT_OF_RANGE;
   const reach = Math.abs(r) * scale * Math.sqrt(ensemble.n);
