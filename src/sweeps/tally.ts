@@ -12,7 +12,7 @@ export interface Outcome {
   invalid: number;
   /** The method behind the true means. */
   reference: Reference;
-  /** If it is `gibbs`: the sum of its error bars over Σ|η|. An Err below about 0.4 of this is lost in its noise. */
+  /** If it is `gibbs`: the sum of its error bars over Σ|η|. An Err below about a third of this is lost in its noise. */
   noise?: Statistics;
   /** The paper's Err = Σ|η − estimate| / Σ|η|, or Σ|estimate| / N in a cell whose true means are zero. */
   errors: Partial<Record<ApproximationName, Statistics>>;

@@ -12,15 +12,15 @@ var<workgroup> agree: u32;
 
 struct Spread {
   mean: f32,
-  // The variance of the chains' means, what their own halves account for, and the farthest from the mean.
+  // The variance of the chains' means, what their own halves account for, and how far they reach above and below.
   between: f32,
   noise: f32,
-  farthest: f32,
+  reach: vec2f,
 }
 
 fn spreadOf(model: u32, i: u32) -> Spread {
   var means: array<f32, CHAINS>;
-  var spread = Spread(0, 0, RESOLUTION * RESOLUTION, 0);
+  var spread = Spread(0, 0, RESOLUTION * RESOLUTION, vec2f());
   for (var chain = 0u; chain < CHAINS; chain++) {
     var halves = vec2f();
     for (var k = 0u; k < REPLICAS; k++) {
@@ -33,7 +33,7 @@ fn spreadOf(model: u32, i: u32) -> Spread {
   for (var chain = 0u; chain < CHAINS; chain++) {
     let gap = means[chain] - spread.mean;
     spread.between += gap * gap / f32(CHAINS - 1);
-    spread.farthest = max(spread.farthest, abs(gap));
+    spread.reach = max(spread.reach, vec2f(gap, -gap));
   }
   return spread;
 }
@@ -69,8 +69,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   for (var i = thread; i < N; i += THREADS) {
     let spread = spreadOf(model, i);
     estimates[at(i, model)] = clamp(spread.mean, -1, 1);
-    // Where the chains are trapped, the truth may be any mixture of their answers.
-    estimates[at(ERRORS + i, model)] =
-      RESOLUTION + select(spread.farthest, QUANTILE * sqrt(spread.between / f32(CHAINS)), trusted && !isSlow(spread));
+    let bar = QUANTILE * sqrt(spread.between / f32(CHAINS)) + 2 * abs(spread.reach.x - spread.reach.y) / f32(CHAINS);
+    estimates[at(ERRORS + i, model)] = RESOLUTION + select(max(spread.reach.x, spread.reach.y), bar, trusted && !isSlow(spread));
   }
 }

@@ -80,14 +80,13 @@ export class Pool implements Collector {
     const agree =
       total(between) <= DISCORD * total(noise) &&
       total((at) => Number(isSlow(at))) <= SLOW_SHARE * means.length;
-    // Where the chains are trapped, the truth may be any mixture of their answers.
-    const errors = means.map(
-      (mean, at) =>
-        resolution +
-        (agree && !isSlow(at)
-          ? QUANTILE * Math.sqrt(between(at) / CHAINS)
-          : Math.max(highest[at] - mean, mean - lowest[at])),
-    );
+    const errors = means.map((mean, at) => {
+      const [above, below] = [highest[at] - mean, mean - lowest[at]];
+      // Where the chains are trapped, the truth may be any mixture of their answers.
+      if (!agree || isSlow(at)) return resolution + Math.max(above, below);
+      // A lopsided spread means rare excursions, and chance may have withheld two more.
+      return resolution + QUANTILE * Math.sqrt(between(at) / CHAINS) + (2 * Math.abs(above - below)) / CHAINS;
+    });
     // A state beyond the best known can prove the law invalid.
     const { r, top, peak } = this.problem;
     const valid = peak + r * Math.max(this.highest - top - 1e-9 * Math.abs(top), 0) > 0;
