@@ -24,7 +24,8 @@ export type {
   State,
   UnconvergedSolution,
 } from "./solve/solution.ts";
-export { solve, solveBatch, type BatchOptions, type Method, type SolveOptions } from "./solve/solve.ts";
+export type { BatchOptions, Method, SolveOptions } from "./solve/options.ts";
+export { solve, solveBatch } from "./solve/solve.ts";
 export { draw, type DrawOptions } from "./sweeps/draw.ts";
 export { figure2, type Figure2, type Figure2Options } from "./sweeps/figure2.ts";
 export type { Axes } from "./sweeps/grid.ts";

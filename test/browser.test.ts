@@ -3,11 +3,12 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { solve as solveInNode } from "alphafield";
 import { chromium } from "playwright-core";
 import { build, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { expectClose } from "./support/backends.ts";
-import { solvedChain } from "./support/models.ts";
+import { solvedChain, tables } from "./support/models.ts";
 
 const executablePath = process.env.PATH.split(delimiter)
   .map((folder) => join(folder, "chromium"))
@@ -71,6 +72,27 @@ describe.runIf(executablePath ?? process.env.ALPHAFIELD_SKIP_NOTHING)("in Chromi
       expectClose(solution.means, means, tolerance);
       // Figure 1's reference for this cell, within four standard errors.
       expectClose(cells[0].errors.gradient.mean, 0.1394, 0.004);
+
+      // One job for each kind of kernel that approximates.
+      const jobs = [
+        [solvedChain(40, 1).model, { method: "projection", beta: 0.3 }],
+        [solvedChain(80, 1).model, { method: "callen", beta: 0.3 }],
+        [solvedChain(80, 1).model, { method: "bp" }],
+        [solvedChain(9, 1).model, { method: "gibbs", steps: 32 }],
+        [tables([3, 2, 4], 4, 1), { method: "gibbs", steps: 32 }],
+      ];
+      for (const [model, options] of jobs) {
+        const found = await page.evaluate(
+          (args) => globalThis.alphafield.solve(...args),
+          [model, { ...options, backend }],
+        );
+        expect(found.backend).toBe(backend);
+        expectClose(
+          found.marginals.flat(),
+          (await solveInNode(model, { ...options, backend: "cpu" })).marginals.flat(),
+          1e-4,
+        );
+      }
       expect(errors).toEqual([]);
     } finally {
       await browser.close();

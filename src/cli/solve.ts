@@ -3,8 +3,8 @@ import { writeFile } from "node:fs/promises";
 import { InputError } from "../errors.ts";
 import { parseNumber } from "../formats/numbers.ts";
 import { toMar, toPr } from "../formats/uai-results.ts";
-import { isApproximation } from "../methods/approximate/approximations.ts";
-import { METHODS, REPORTS, solveBatch, type BatchOptions } from "../solve/solve.ts";
+import { METHODS, REPORTS, isInexact, type BatchOptions } from "../solve/options.ts";
+import { solveBatch } from "../solve/solve.ts";
 import { writeFigure } from "./figures.ts";
 import { checkFigurePath, checkWritable } from "./files.ts";
 import { loadModels, withModel, type ModelFlags } from "./models.ts";
@@ -51,8 +51,7 @@ async function solveFile(path: string, { json, plot, mar, pr, ...flags }: Flags)
     throw new InputError(`--plot draws one model, but there are ${readings.length}`);
   if (mar) await checkWritable(mar, [path, flags.evidence, pr, plot]);
   if (pr) await checkWritable(pr, [path, flags.evidence, plot]);
-  if (pr && (options.method === "approximate" || isApproximation(options.method)))
-    throw new InputError("--pr needs an exact method");
+  if (pr && isInexact(options.method)) throw new InputError("--pr needs an exact method");
 
   if (pr) options.with = `${String(options.with ?? "")},logZ`;
   const models = readings.map(({ model }) => model);

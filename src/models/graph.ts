@@ -56,6 +56,9 @@ export function scaled<Kind extends Graph>(graph: Kind, beta: number): Kind {
     : { ...graph, constant, tables: times(graph.tables, beta) };
 }
 
+/** All but the fields. */
+export const termsOf = (graph: Graph): Float64Array => (hasSpins(graph) ? graph.couplings : graph.tables);
+
 /** The length of an answer: a mean for each spin, or a probability for each state of each variable. */
 export const countValues = (graph: Graph): number => (hasSpins(graph) ? graph.n : graph.stateStarts[graph.n]);
 

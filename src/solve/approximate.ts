@@ -1,9 +1,7 @@
-import { Case } from "../approximate/case.ts";
+import type { Case } from "../approximate/case.ts";
 import { approximateWithCheck } from "../approximate/checked.ts";
 import { estimate } from "../approximate/estimate.ts";
 import { largestError, sampleUntil, type Goal } from "../approximate/sampling.ts";
-import { Survey } from "../approximate/survey.ts";
-import { InputError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Tuning } from "../methods/approximate/approximation.ts";
 import {
@@ -14,8 +12,9 @@ import {
 import { hasSpins } from "../models/graph.ts";
 import { describeEstimate, errorScale } from "./estimate.ts";
 import { addDivergences } from "./misfit.ts";
+import { pointsOf } from "./points.ts";
 import type { AnyApproximateSolution } from "./solution.ts";
-import { about, resolveFloors, type Subject } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 export interface ApproximateRequest {
   /** `approximate` chooses one and checks it. So does `auto`, which says why. */
@@ -28,74 +27,11 @@ export interface ApproximateRequest {
   divergence: boolean;
 }
 
-/** Each law of a batch holds its own copy of the terms. */
-const MAX_TERMS = 2 ** 28;
-
 const DEFAULT_SECONDS = 60;
 
 /** Unless told otherwise, a checked approximation samples to this tolerance, in runs of up to about ten seconds on two cores. */
 const AUTO_TOLERANCE = 0.01;
 const AUTO_COST = 2 ** 33;
-
-interface Point {
-  subject: Subject;
-  each: Case;
-  /** Whether its floor rests on a search. */
-  floorEstimated: boolean;
-}
-
-async function pointsOf(
-  job: Job,
-  subjects: Subject[],
-  { method, seed }: ApproximateRequest,
-): Promise<Point[]> {
-  const surveyed: { subject: Subject; survey: Survey; floored: boolean; guessed: boolean }[] = [];
-  let terms = 0;
-  for (const subject of subjects) {
-    // Resolving a floor under evidence can turn it into an offset.
-    const floored = subject.laws.some(({ floor }) => floor !== undefined);
-    let guessed = false;
-    await resolveFloors(subject, async (model, law) => {
-      const survey = new Survey(job, model, [law], false);
-      await survey.search();
-      await Survey.proveTogether(job, [survey]);
-      guessed ||= !survey.proven;
-      return survey.ends.extremes;
-    });
-    const survey = new Survey(
-      job,
-      subject.reduction.model,
-      subject.laws,
-      method === "gibbs" || !isApproximation(method),
-    );
-    const { graph } = survey;
-    if (
-      (terms += subject.laws.length * (hasSpins(graph) ? graph.couplings : graph.tables).length) > MAX_TERMS
-    )
-      throw new InputError(
-        `a batch's approximations may hold at most ${MAX_TERMS} terms, over all its laws: split it`,
-      );
-    await about(subject, () => {
-      if (method === "cumulant" && !hasSpins(graph))
-        throw new InputError(
-          "cumulant takes pairwise models of spins or bits with no forbidden states: choose bp or gibbs",
-        );
-      return survey.search();
-    });
-    surveyed.push({ subject, survey, floored, guessed });
-  }
-  await Survey.proveTogether(
-    job,
-    surveyed.map(({ survey }) => survey),
-  );
-  return surveyed.flatMap(({ subject, survey, floored, guessed }) =>
-    subject.laws.map((law) => ({
-      subject,
-      each: new Case(survey, law, seed, subject.place),
-      floorEstimated: floored && (guessed || (law.floor !== undefined && !survey.proven)),
-    })),
-  );
-}
 
 export async function solveApproximately(
   job: Job,
@@ -103,7 +39,7 @@ export async function solveApproximately(
   request: ApproximateRequest,
 ): Promise<AnyApproximateSolution[]> {
   const { method, tuning, tolerance, timeLimit } = request;
-  const points = await pointsOf(job, subjects, request);
+  const points = await pointsOf(job, subjects, method, request.seed);
   const cases = points.map(({ each }) => each);
   const scales = new Map(points.map(({ subject, each }) => [each, errorScale(subject, each.problem.graph)]));
   const told = tolerance !== undefined || timeLimit !== undefined;

@@ -1,6 +1,5 @@
 // The α-divergence of a mean-field answer from its model.
 
-import type { Case } from "../approximate/case.ts";
 import type { Job } from "../jobs/job.ts";
 import { isCrossEntropy } from "../methods/approximate/problem.ts";
 import { MAX_TABLE_STATES, TABLE_COST, divergenceFrom, tabulate } from "../methods/approximate/table.ts";
@@ -9,19 +8,14 @@ import { countStates } from "../models/factor-model.ts";
 import { asFactorModel } from "../models/model.ts";
 import { marginalsOf } from "./estimate.ts";
 import { solveExactly, type Request } from "./exact.ts";
+import type { Point } from "./points.ts";
 import type { AnyApproximateSolution } from "./solution.ts";
-import type { Subject } from "./subject.ts";
 
 /** Unless it is asked for, the divergence is given only if it costs the whole batch no more than a few milliseconds. */
 const FREE_COST = 2 ** 22;
 
 /** A table this small takes no longer than starting an exact method. */
 const FEW_STATES = 2 ** 10;
-
-interface Point {
-  subject: Subject;
-  each: Case;
-}
 
 const statesOf = ({ subject }: Point) => countStates(subject.reduction.model);
 

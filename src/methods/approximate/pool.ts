@@ -1,4 +1,4 @@
-// The chains' common answer, with error bars and a check that they agree. Twin of shaders/approximate/pool.wgsl.
+// The chains' common answer, with error bars and a check that they agree. Twin of shaders/approximate/walk/pool.wgsl.
 
 import { zeros } from "../../math/zeros.ts";
 import { countValues } from "../../models/graph.ts";

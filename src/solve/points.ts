@@ -1,0 +1,68 @@
+// Makes subjects ready for an approximation, with a point for each of their laws.
+
+import { Case } from "../approximate/case.ts";
+import { Survey } from "../approximate/survey.ts";
+import { InputError } from "../errors.ts";
+import type { Job } from "../jobs/job.ts";
+import { isApproximation } from "../methods/approximate/approximations.ts";
+import { hasSpins, termsOf } from "../models/graph.ts";
+import { about, resolveFloors, type Subject } from "./subject.ts";
+
+export interface Point {
+  subject: Subject;
+  each: Case;
+  /** Whether its floor rests on a search. */
+  floorEstimated: boolean;
+}
+
+/** Each law of a batch holds its own copy of the terms. */
+const MAX_TERMS = 2 ** 28;
+
+/** Returns whether that took a guess. */
+async function estimateFloors(job: Job, subject: Subject): Promise<boolean> {
+  let guessed = false;
+  await resolveFloors(subject, async (model, law) => {
+    const survey = new Survey(job, model, [law], false);
+    await survey.search();
+    await Survey.proveTogether(job, [survey]);
+    guessed ||= !survey.proven;
+    return survey.ends.extremes;
+  });
+  return guessed;
+}
+
+export async function pointsOf(
+  job: Job,
+  subjects: Subject[],
+  method: string,
+  seed: number,
+): Promise<Point[]> {
+  const samples = method === "gibbs" || !isApproximation(method);
+  const [surveys, guessed]: [Survey[], boolean[]] = [[], []];
+  let terms = 0;
+  for (const subject of subjects) {
+    guessed.push(await estimateFloors(job, subject));
+    const survey = new Survey(job, subject.reduction.model, subject.laws, samples);
+    terms += subject.laws.length * termsOf(survey.graph).length;
+    if (terms > MAX_TERMS)
+      throw new InputError(
+        `a batch's approximations may hold at most ${MAX_TERMS} terms, over all its laws: split it`,
+      );
+    await about(subject, () => {
+      if (method === "cumulant" && !hasSpins(survey.graph))
+        throw new InputError(
+          "cumulant takes pairwise models of spins or bits with no forbidden states: choose bp or gibbs",
+        );
+      return survey.search();
+    });
+    surveys.push(survey);
+  }
+  await Survey.proveTogether(job, surveys);
+  return subjects.flatMap((subject, k) =>
+    subject.laws.map((law) => ({
+      subject,
+      each: new Case(surveys[k], law, seed, subject.place),
+      floorEstimated: guessed[k] || (law.floor !== undefined && !surveys[k].proven),
+    })),
+  );
+}
