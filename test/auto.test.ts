@@ -123,7 +123,7 @@ onBothBackends("a sweep with another reference", (backend) => {
     const {
       cells: [sampled],
       warnings,
-    } = await sweep({ ...spec, reference: "gibbs", referenceSteps: 1024 }, { backend });
+    } = await sweep({ ...spec, reference: "gibbs", referenceSteps: 2048 }, { backend });
     expect([exact.reference, exact.noise, sampled.reference]).toEqual(["enumerate", undefined, "gibbs"]);
     expect(warnings).toEqual([expect.stringMatching(/estimated by a search/)]);
     const tolerances = { energy: 0.05, groundEnergy: 1e-4, offset: 1e-4, m: 2e-3, qEA: 1e-3 };

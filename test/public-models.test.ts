@@ -41,3 +41,13 @@ describe.runIf(cases.length > 0)("public models", () => {
     });
   });
 });
+
+describe.skipIf(cases.length === 0)("sampling a public model that is slow to leave its start", () => {
+  const file = join(FOLDER, "uai2014/Segmentation_11.uai");
+  const solveBy = (...options) => results(["solve", file, "--backend", "cpu", "--method", ...options])[0];
+
+  it("says so if the run is too short, and is near the truth by default", () => {
+    expect(solveBy("gibbs", "--steps", "256").converged).toBe(false);
+    expectClose(solveBy("gibbs").means, solveBy("exact").means, 0.15);
+  });
+});

@@ -16,9 +16,9 @@ const MAX_CLOSURE_COST = 2 ** 34;
 /** Below this size a power law is not yet like a Boltzmann one. */
 const MIN_PROPAGATED = 100;
 
-/** A check runs for as many sweeps as this cost buys, within these bounds. */
+/** A check runs for as many sweeps as this cost buys, up to a limit. */
 const CHECK_COST = 2 ** 29;
-const CHECK_SWEEPS = { least: 64, most: 1024 };
+const MAX_CHECK_SWEEPS = 1024;
 
 function candidateFor(each: Case): ApproximationName | undefined {
   const { graph, r, base } = each.problem;
@@ -70,15 +70,15 @@ export async function approximateWithCheck(
   });
 
   const first = cases.map((each) => {
-    const { least, most } = CHECK_SWEEPS;
-    const affordable =
-      least * 2 ** Math.floor(Math.log2(CHECK_COST / costOf(each.trial("gibbs", { steps: least }))));
-    return {
-      each,
-      trial: each.trial("gibbs", {
-        steps: Math.min(Math.max(affordable, candidates.has(each) ? least : 4 * least), most),
-      }),
-    };
+    const usual = each.trial("gibbs");
+    const { steps } = usual.plan;
+    const affordable = Math.min(
+      steps * 2 ** Math.floor(Math.log2(CHECK_COST / costOf(usual))),
+      MAX_CHECK_SWEEPS,
+    );
+    // A model that needs replicas gets no shorter run than usual, or it would not have left its start.
+    const least = candidates.has(each) && usual.plan.replicas === 1 ? steps / 4 : steps;
+    return { each, trial: each.trial("gibbs", { steps: Math.max(affordable, least) }) };
   });
   await sampleUntil(job, first, {}, goal, ({ each, trial }) => {
     const [candidate, sampled] = [candidates.get(each), each.verdict];

@@ -1,6 +1,6 @@
 // The chains' common answer, with a workgroup for each model. Twin of src/methods/approximate/pool.ts.
 
-import constants::{N, THREADS, STEPS, BURN_IN, CHAINS, REPLICAS, QUANTILE, DISCORD, DISCORD_IN_ONE, SLOW_SHARE};
+import constants::{N, THREADS, STEPS, BURN_IN, CHAINS, REPLICAS, QUANTILE, DISCORD, DISCORD_IN_ONE, SLOW_SHARE, DRIFT};
 import package::approximate::walk::walker::{placeOf, recordAt};
 import package::common::buffers::{ERRORS, HIGHEST, SCORE, STATUS, at, estimates, notes, problems, records, statusOf};
 import package::common::reduce::{ADD, reduce};
@@ -16,11 +16,13 @@ struct Spread {
   between: f32,
   noise: f32,
   reach: vec2f,
+  // The mean difference between the halves.
+  drift: f32,
 }
 
 fn spreadOf(model: u32, i: u32) -> Spread {
   var means: array<f32, CHAINS>;
-  var spread = Spread(0, 0, RESOLUTION * RESOLUTION, vec2f());
+  var spread = Spread(0, 0, RESOLUTION * RESOLUTION, vec2f(), 0);
   for (var chain = 0u; chain < CHAINS; chain++) {
     var halves = vec2f();
     for (var k = 0u; k < REPLICAS; k++) {
@@ -28,6 +30,7 @@ fn spreadOf(model: u32, i: u32) -> Spread {
     }
     means[chain] = halves.x + halves.y;
     spread.mean += means[chain] / f32(CHAINS);
+    spread.drift += (halves.x - halves.y) / f32(CHAINS);
     spread.noise += (halves.x - halves.y) * (halves.x - halves.y) / f32(CHAINS);
   }
   for (var chain = 0u; chain < CHAINS; chain++) {
@@ -48,11 +51,11 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   var sums = vec4f();
   for (var i = thread; i < N; i += THREADS) {
     let spread = spreadOf(model, i);
-    sums += vec4f(spread.between, spread.noise, f32(isSlow(spread)), 0);
+    sums += vec4f(spread.between, spread.noise, f32(isSlow(spread)), spread.drift * spread.drift);
   }
   sums = reduce(thread, sums, ADD);
   if thread == 0 {
-    agree = u32(sums.x <= DISCORD * sums.y && sums.z <= SLOW_SHARE * f32(N));
+    agree = u32(sums.x <= DISCORD * sums.y && sums.w <= DRIFT * sums.y && sums.z <= SLOW_SHARE * f32(N));
     var energy = 0.0;
     var highest = -3e38;
     for (var walker = 0u; walker < CHAINS * REPLICAS; walker++) {

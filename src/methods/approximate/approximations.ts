@@ -88,8 +88,8 @@ export function planOf(method: ApproximationName, tuning: Tuning, n: number, typ
     return { method, purpose, runs, steps: chosen("steps") ?? 1, stepSizes, replicas: 1 };
   }
   const replicas = tuning.replicas ?? (n > MAX_TEMPERED ? 1 : replicasFor(typical()));
-  // A state takes longer to come down a longer ladder.
-  const steps = tuning.steps ?? defaults.steps! * Math.max(replicas / 4, 1);
+  // A state takes longer to come down a longer ladder. In all but a small model, it has to diffuse.
+  const steps = tuning.steps ?? defaults.steps! * Math.max(replicas / 4, 1) ** (n > 32 ? 2 : 1);
   return { method, purpose, runs: CHAINS, steps, stepSizes, replicas };
 }
 

@@ -16,7 +16,7 @@ export const MAX_SWEEPS = 2 ** 22;
 
 /** The sweeps that are not recorded. The rest make two equal halves. */
 export function burnIn(steps: number): number {
-  const least = Math.max(steps >> 3, Math.min(steps >> 2, 32), MIN_SWEEPS / 2);
+  const least = Math.max(steps >> 2, MIN_SWEEPS / 2);
   return least + ((steps - least) % 2);
 }
 
@@ -30,12 +30,18 @@ export const resolutionOf = ({ steps }: Schedule): number => 1 / (CHAINS * (step
 export const DISCORD = 5;
 export const discordAmong = (count: number): number => DISCORD * count ** (1 / 7);
 
+/** Chains that are still leaving their start all move the same way. Chance gives that this share of their moves in 1 model in 200. */
+export const DRIFT = 0.42;
+
 /** A large model has a few slow corners. Up to this share of the values, only their own bars are widened. */
 export const SLOW_SHARE = 0.01;
 
 export class Pool implements Collector {
   readonly toBeat = Infinity;
-  private readonly sums: Record<"means" | "squares" | "within" | "lowest" | "highest", Float64Array>;
+  private readonly sums: Record<
+    "means" | "squares" | "within" | "drift" | "lowest" | "highest",
+    Float64Array
+  >;
   private added = 0;
   private energy = 0;
   private highest = -Infinity;
@@ -49,6 +55,7 @@ export class Pool implements Collector {
       means: vector(0),
       squares: vector(0),
       within: vector(0),
+      drift: vector(0),
       lowest: vector(1),
       highest: vector(-1),
     };
@@ -62,6 +69,7 @@ export class Pool implements Collector {
       sums.means[at] += gap / this.added;
       sums.squares[at] += gap * (values[at] - sums.means[at]);
       sums.within[at] += errors![at] ** 2;
+      sums.drift[at] += errors![at] / CHAINS;
       sums.lowest[at] = Math.min(sums.lowest[at], values[at]);
       sums.highest[at] = Math.max(sums.highest[at], values[at]);
     }
@@ -70,7 +78,7 @@ export class Pool implements Collector {
   }
 
   estimate(): Estimate {
-    const { means, squares, within, lowest, highest } = this.sums;
+    const { means, squares, within, drift, lowest, highest } = this.sums;
     const resolution = resolutionOf(this.schedule);
     const limit = discordAmong(means.length);
     const between = (at: number) => squares[at] / (CHAINS - 1);
@@ -79,6 +87,7 @@ export class Pool implements Collector {
     const total = (term: (at: number) => number) => means.reduce((sum, _, at) => sum + term(at), 0);
     const agree =
       total(between) <= DISCORD * total(noise) &&
+      total((at) => drift[at] ** 2) <= DRIFT * total(noise) &&
       total((at) => Number(isSlow(at))) <= SLOW_SHARE * means.length;
     const errors = means.map((mean, at) => {
       const [above, below] = [highest[at] - mean, mean - lowest[at]];

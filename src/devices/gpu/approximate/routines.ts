@@ -6,6 +6,7 @@ import { PATIENCE } from "../../../methods/approximate/gibbs.ts";
 import {
   CHAINS,
   DISCORD,
+  DRIFT,
   QUANTILE,
   SLOW_SHARE,
   burnIn,
@@ -114,6 +115,7 @@ function sampling(plan: Plan, { kind, sizes }: Layout, r: number): Walk {
       BURN_IN: burnIn(steps),
       QUANTILE: float(QUANTILE),
       SLOW_SHARE: float(SLOW_SHARE),
+      DRIFT: float(DRIFT),
       DISCORD: float(DISCORD),
       DISCORD_IN_ONE: float(discordAmong(sizes.N)),
     },
