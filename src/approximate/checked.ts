@@ -1,12 +1,12 @@
 // What `auto` does when no exact method is quick: the approximation that suits the model, checked by sampling.
 
 import type { Job } from "../jobs/job.ts";
-import type { ApproximationName } from "../methods/approximate/approximations.ts";
+import { costOf, type ApproximationName } from "../methods/approximate/approximations.ts";
 import { QUANTILE, resolutionOf } from "../methods/approximate/pool.ts";
 import type { Estimate } from "../methods/approximate/problem.ts";
 import { hasSpins, varianceOf } from "../models/graph.ts";
 import type { Case, Verdict } from "./case.ts";
-import { costOf, estimate } from "./estimate.ts";
+import { estimate } from "./estimate.ts";
 import { largestError, sampleUntil, type Goal } from "./sampling.ts";
 
 /** The closure is good while the energy's spread is no more than this many times the bracket of an average state. */

@@ -3,10 +3,8 @@
 import { mapEach } from "../devices/batching.ts";
 import { approximationLimit, breadthOf } from "../devices/gpu/limits.ts";
 import type { Job } from "../jobs/job.ts";
-import { approximationCost, type Trial } from "../methods/approximate/approximations.ts";
+import { costOf, type Trial } from "../methods/approximate/approximations.ts";
 import type { Estimate } from "../methods/approximate/problem.ts";
-
-export const costOf = ({ plan, problem }: Trial): number => approximationCost(plan, problem.graph);
 
 /** Trials that need the same kernel go together, so that a device can batch them. */
 const byKernel = (a: Trial, b: Trial) =>

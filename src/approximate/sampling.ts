@@ -2,10 +2,10 @@
 
 import type { Job } from "../jobs/job.ts";
 import type { Tuning } from "../methods/approximate/approximation.ts";
-import type { Trial } from "../methods/approximate/approximations.ts";
+import { costOf, type Trial } from "../methods/approximate/approximations.ts";
 import { MAX_SWEEPS } from "../methods/approximate/pool.ts";
 import type { Case, Verdict } from "./case.ts";
-import { costOf, estimate } from "./estimate.ts";
+import { estimate } from "./estimate.ts";
 
 export interface Goal {
   /** For the largest of a case's errors. */

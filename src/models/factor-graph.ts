@@ -71,3 +71,7 @@ export function flatten(model: FactorModel): FactorGraph {
 
 export const statesOf = ({ stateStarts }: FactorGraph, i: number): number =>
   stateStarts[i + 1] - stateStarts[i];
+
+/** Where each slot's message begins, with an entry for each state of its variable. */
+export const messageStarts = (graph: FactorGraph): Int32Array =>
+  startsOf(graph.variables.map((i) => statesOf(graph, i)));

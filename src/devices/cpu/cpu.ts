@@ -1,5 +1,5 @@
 import { cores, cpuName } from "#platform";
-import { approximationCost, collectorFor, type Trial } from "../../methods/approximate/approximations.ts";
+import { collectorFor, costOf, type Trial } from "../../methods/approximate/approximations.ts";
 import type { Estimate } from "../../methods/approximate/problem.ts";
 import { partSize, type Axes, type Tiling } from "../../methods/enumerate/tiling.ts";
 import { sampleCost } from "../../methods/score.ts";
@@ -47,8 +47,6 @@ export function onCpu<Name extends TaskName>(
 /** Groups a tiling's parts into tasks. */
 export const partTasks = (tiling: Tiling, parts: Iterable<number>, length = 1): Iterable<number[]> =>
   batches(parts, () => Math.min((length * TASK_COST) / partSize(tiling), 2 ** 12));
-
-const costOf = ({ plan, problem }: Trial) => approximationCost(plan, problem.graph);
 
 /** A long trial's runs go to different threads. Short trials go whole, several to a task. */
 async function* approximateOnCpu(cost: number, trials: Iterable<Trial>): AsyncGenerator<Estimate[]> {

@@ -109,6 +109,8 @@ export function approximationCost(plan: Plan, graph: Graph | number): number {
   return passes * (sparse ? 6 * n + 2 * graph.couplings.length : n * (3 + n / 4)) + products;
 }
 
+export const costOf = ({ plan, problem }: Trial): number => approximationCost(plan, problem.graph);
+
 /** Keeps the run with the lowest score. */
 class Lowest implements Collector {
   toBeat = Infinity;

@@ -1,7 +1,7 @@
 // How a model lies in `graphs` and `links`: the host's side of shaders/approximate/graph.wgsl and tables/graph.wgsl.
 
 import type { Problem } from "../../../methods/approximate/problem.ts";
-import { startsOf, statesOf, type FactorGraph } from "../../../models/factor-graph.ts";
+import { messageStarts } from "../../../models/factor-graph.ts";
 import { certainly, countValues, hasSpins, type Graph } from "../../../models/graph.ts";
 import type { Variant } from "../kernels.ts";
 import { SPARSE_BLOCK, orderOf } from "./order.ts";
@@ -24,8 +24,6 @@ export function denseLayout(n: number): Layout {
   const ROW = roundUp(Math.max(n, 1), 32);
   return { kind: "dense", sizes: { N: n, VARIABLES: n, ROW, SLOTS: ROW * ROW, LINKS: 0 } };
 }
-
-const messageStarts = (graph: FactorGraph) => startsOf(graph.variables.map((i) => statesOf(graph, i)));
 
 export function layoutOf(graph: Graph): Layout {
   const { n } = graph;

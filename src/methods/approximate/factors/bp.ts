@@ -1,7 +1,7 @@
 // Belief propagation on factors, at an effective temperature. Messages are logarithms, whose largest is 0.
 // Twin of shaders/approximate/tables/bp.wgsl.
 
-import { startsOf, statesOf, widest, type FactorGraph } from "../../../models/factor-graph.ts";
+import { messageStarts, statesOf, widest, type FactorGraph } from "../../../models/factor-graph.ts";
 import { isAllowed } from "../../../models/factor-model.ts";
 import type { Run } from "../approximation.ts";
 import { statusOf } from "../problem.ts";
@@ -24,10 +24,10 @@ class Messages {
   private readonly reach: number;
 
   constructor(private readonly graph: FactorGraph) {
-    const { n, stateStarts, tables, tableStarts, variables, incidenceStarts } = graph;
+    const { n, stateStarts, tables, tableStarts, incidenceStarts } = graph;
     this.marginals = new Float64Array(stateStarts[n]);
     this.beliefs = new Float64Array(stateStarts[n]);
-    this.starts = startsOf(variables.map((i) => statesOf(graph, i)));
+    this.starts = messageStarts(graph);
     this.messages = new Float64Array(this.starts.at(-1)!);
     this.logs = new Float64Array(widest(tableStarts));
     this.fresh = new Float64Array(widest(stateStarts));
