@@ -21,6 +21,8 @@ export default defineConfig({
         cli: "src/cli/main.ts",
         browser: "src/devices/platform/browser.ts",
         node: "src/devices/platform/node.ts",
+        store: "src/store/index.ts",
+        "no-store": "src/store/absent.ts",
         "node-worker": "src/devices/platform/node-worker.ts",
         "dawn-probe": "src/devices/platform/dawn-probe.ts",
       },
@@ -28,6 +30,7 @@ export default defineConfig({
     rolldownOptions: {
       external: [
         "#platform",
+        "#store",
         ...builtinModules.map((name) => `node:${name}`),
         ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
       ],

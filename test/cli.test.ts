@@ -144,7 +144,7 @@ it.each([
   ["draw figure1", "", /single value for alpha and mu/],
   ["draw --n 3 --sample 5:2", "", /sample is "5:2"/],
   ["sweep --n 3 --plot nowhere/figure.svg", "", /cannot write nowhere/],
-  ["sweep --n 3 --plot model.json", "", /must end in .svg/],
+  ["sweep --n 3 --plot model.json", "", /must end in .svg or .png/],
 ])("exits with 2 and one message for: %s", (command, input, message) => {
   const { status, stdout, stderr } = run(command, input);
   expect({ status, stdout }).toEqual({ status: 2, stdout: "" });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Summary } from "../src/math/summary.ts";
-import { Tally } from "../src/sweeps/tally.ts";
+import { Tally, Total } from "../src/sweeps/results/tally.ts";
 import { expectClose } from "./support/backends.ts";
 import { generator } from "./support/models.ts";
 import { statisticsOf } from "./support/oracle.ts";
@@ -25,7 +25,7 @@ it.each(Object.entries(SHAPES))("summarises a long stream with %s", (_, shape) =
   const expected = statisticsOf(values);
   const pieces = [values.slice(0, 9), values.slice(9, 70_000), values.slice(70_000)];
   const merged = new Summary();
-  for (const piece of pieces) merged.merge(summarise(piece));
+  for (const piece of pieces) merged.merge(summarise(piece).save());
 
   const whole = summarise(values).statistics();
   expect(summarise(...pieces).statistics()).toEqual(whole);
@@ -60,16 +60,18 @@ it("has no spread for one value", () => {
   expect(summarise([4]).statistics()).toEqual({ mean: 4, sd: null, se: null, median: 4, count: 1 });
 });
 
-it("tallies past a piece's end alike in batches of any size", async () => {
+it("tallies past a chunk's end alike in batches of any size", async () => {
   const total = 2 ** 22 + 50_000;
   const values = new Float32Array(total).map((_, k) => k % 1000);
   async function tallyBy(size) {
-    const tally = new Tally({ plans: [], observables: ["logZ"] });
+    const tally = new Tally({ plans: [], observables: ["logZ"] }, total);
     for (let first = 0; first < total; first += size) {
       const column = values.subarray(first, first + size);
       await tally.add({ count: column.length, columns: [column], invalid: 0, unconverged: [] });
     }
-    return tally.outcome();
+    const all = new Total();
+    all.add(await tally.close());
+    return all.outcome({ methods: [], observables: ["logZ"] }, {});
   }
   const [coarse, fine] = await Promise.all([3_000_000, 77_777].map(tallyBy));
   expect(fine).toEqual(coarse);

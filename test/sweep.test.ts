@@ -1,22 +1,15 @@
 import { InputError, draw, solve, sweep } from "alphafield";
 import { expect, it } from "vitest";
 import { chooseDevice } from "../src/devices/choose.ts";
-import { cellAt, gridOf } from "../src/sweeps/grid.ts";
-import { resolveSpec } from "../src/sweeps/spec.ts";
+import { cellAt } from "../src/sweeps/cells.ts";
+import { gridOf } from "../src/sweeps/spec/grid.ts";
+import { layOver, resolveSpec } from "../src/sweeps/spec/resolve.ts";
 import figure1 from "./reference/figure1.json";
 import { expectClose, onBothBackends, onGpu } from "./support/backends.ts";
-import { oracle, statisticsOf } from "./support/oracle.ts";
+import { oracle } from "./support/oracle.ts";
+import { drawAll, expectStatistics } from "./support/sweeps.ts";
 
 const observables = ["logZ", "energy", "groundEnergy", "offset"];
-const drawAll = (spec) => Array.from({ length: spec.samples }, (_, sample) => draw(spec, { sample }));
-
-function expectStatistics(actual, values, tolerance) {
-  const expected = statisticsOf(values);
-  expect(actual.count).toBe(expected.count);
-  const scale = Math.max(1, Math.abs(expected.mean));
-  for (const key of ["mean", "sd", "se", "median"])
-    expectClose(actual[key], expected[key], tolerance * scale);
-}
 
 onBothBackends("sweeps", (backend, tolerance) => {
   it("reproduce Figure 1 within sampling error", async () => {
@@ -157,11 +150,11 @@ onBothBackends("sweeps", (backend, tolerance) => {
 });
 
 async function scoresOn(backend, spec) {
-  const resolved = resolveSpec(spec, {});
-  const cell = cellAt(resolved, gridOf(resolved)[0]);
+  const resolved = resolveSpec(layOver(spec, {}));
+  const cell = cellAt(resolved, gridOf(resolved)[0], "enumerate");
   const device = await chooseDevice(backend, { cost: 0 }, () => {});
   const rows = [];
-  for await (const { count, columns } of device.sample(cell, spec.samples)) {
+  for await (const { count, columns } of device.sample(cell, [{ first: 0, count: spec.samples }])) {
     for (let row = 0; row < count; row++) rows.push(columns.map((column) => column[row]));
   }
   return rows;
@@ -231,6 +224,8 @@ it("resolves axes, presets and overrides", async () => {
     mu: [-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3],
     variance: [0.5],
     offset: 9,
+    couplings: "gaussian",
+    graph: "complete",
     scaled: false,
     fieldSd: 1,
     samples: 1,

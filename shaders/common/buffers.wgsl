@@ -24,8 +24,8 @@ struct Batch {
   level: f32,
   // 1 + r·offset.
   base: f32,
-  // 1 when the true means are known to be zero, else 0.
-  zeroMeans: f32,
+  // 2 when the true means are known to be zero, 1 when they may be, so that errors are absolute, else 0.
+  vanishing: f32,
 }
 
 // A model's weight function (see weight.wgsl), and the extremes of its energy as far as they are known.
@@ -37,6 +37,8 @@ struct Weighting {
   high: f32,
   // States below this energy have no weight to speak of.
   least: f32,
+  // The sum of any spins that the host holds fixed.
+  held: f32,
 }
 
 // A factor model's layout: see src/methods/enumerate/tiling.ts.
@@ -96,7 +98,7 @@ struct Record {
 // N planes of a method's means, and then the planes named below.
 @group(0) @binding(6) var<storage, read_write> estimates: array<f32>;
 
-// A plane for each observable and each method's Err, as bits, since WGSL has no dependable NaN.
+// A plane for each observable, each method's Err and any kept mean, as bits, since WGSL has no dependable NaN.
 @group(0) @binding(7) var<storage, read_write> columns: array<u32>;
 
 // The number of invalid samples, then of unconverged ones for each method. Or the states in each bin.

@@ -1,7 +1,7 @@
 // What a thread of a weighted pass adds up, and how a part's record is written. No running sum has more than 64
 // terms, which keeps float32 accurate.
 
-import constants::{COLUMN_BITS, PAIR_QUADS, STEP_BITS};
+import constants::{COLUMN_BITS, PAIR_QUADS, RECORD, STEP_BITS};
 import package::enumerate::shape::{Seat, COLUMNS, MOMENT_QUADS, OWN_BITS, TILE_BITS, pairIndex, recordOf, tileState};
 import package::common::buffers::partials;
 import package::common::energy::spin;
@@ -15,6 +15,7 @@ struct Sums {
   // See `totalsOf`.
   totals: vec4f,
   moments: array<f32, OWN_BITS + 1>,
+  @if(MAGNETIC) magnetisation: vec4f,
   @if(PAIRED) pairs: array<f32, OWN_BITS * (OWN_BITS + 1) / 2 - OWN_BITS + 1>,
 }
 
@@ -40,6 +41,21 @@ fn addRowPairs(pairs: ptr<function, TilePairs>, row: u32, weights: array<f32, CO
       }
     }
   }
+}
+
+// A row's Σ w·|M|, Σ w·M² and Σ w·M⁴, where its first column has M = `least`.
+fn rowMagnetisation(least: f32, weights: array<f32, COLUMNS>) -> vec4f {
+  var levels = array<f32, COLUMN_BITS + 1>();
+  for (var column = 0u; column < COLUMNS; column++) {
+    levels[countOneBits(column)] += weights[column];
+  }
+  var sums = vec4f();
+  for (var up = 0u; up <= COLUMN_BITS; up++) {
+    let size = abs(least + 2 * f32(up));
+    let square = size * size;
+    sums += levels[up] * vec4f(size, square, square * square, 0);
+  }
+  return sums;
 }
 
 @if(PAIRED)
@@ -110,5 +126,6 @@ fn writeRecord(seat: Seat, sums: ptr<function, Sums>, extremes: vec2f) {
     write(seat, 1 + quad, moments, ADD);
   }
   @if(PAIRED) writePairs(seat, sums, 1 + MOMENT_QUADS);
-  @if(THERMAL) write(seat, 1 + MOMENT_QUADS + PAIR_QUADS, sums.totals, ADD);
+  @if(MAGNETIC) write(seat, 1 + MOMENT_QUADS + PAIR_QUADS, sums.magnetisation, ADD);
+  @if(THERMAL) write(seat, RECORD - 1, sums.totals, ADD);
 }

@@ -20,7 +20,8 @@ const PARTS = 1u << PART_BITS;
 const SLOTS = THREADS / LANES;
 
 // A part's record is RECORD entries of `partials`. The first holds Σ w, Σ w·d, minus its lowest energy and its highest.
-// Then come Σ w·x_i in fours, with PAIRED Σ w·x_i·x_j in fours, and with THERMAL all four totals.
+// Then come Σ w·x_i in fours, with PAIRED Σ w·x_i·x_j in fours, with MAGNETIC Σ w·|M|, Σ w·M² and Σ w·M⁴, and last
+// with THERMAL all four totals.
 const MOMENT_QUADS = (N + 3) / 4;
 
 // For j < i.

@@ -4,10 +4,10 @@
 // search found, and this pass also reports any state beyond them. Otherwise extremes.wgsl has found them,
 // and the origin is the highest energy.
 
-import constants::{COLUMN_BITS, ROW_BITS, THREADS};
-import package::enumerate::moments::{Sums, TileMoments, TilePairs, addRowPairs, addTile, addTilePairs, writeRecord};
+import constants::{N, COLUMN_BITS, ROW_BITS, THREADS};
+import package::enumerate::moments::{Sums, TileMoments, TilePairs, addRowPairs, addTile, addTilePairs, rowMagnetisation, writeRecord};
 import package::enumerate::outer::{loadOuter, loadSeat};
-import package::enumerate::shape::{Seat, COLUMNS, ROWS, STEPS, TILE_BITS, seatOf};
+import package::enumerate::shape::{Seat, COLUMNS, ROWS, STEPS, TILE_BITS, seatOf, tileState};
 import package::enumerate::tile::{Tile, fillInner, innerReach, loadTile, rowEnergy, rowExtremes, stateEnergy};
 import package::common::buffers::{Weighting, weightings};
 import package::common::energy::{spin, toFloat};
@@ -17,16 +17,18 @@ fn weighTile(seat: Seat, tile: ptr<function, Tile>, w: Weighting, step: u32, sum
   var columnSums: array<f32, COLUMNS>;
   var moments: TileMoments;
   @if(PAIRED) var pairs: TilePairs;
+  @if(MAGNETIC) var magnetisation = vec4f();
+  @if(MAGNETIC) let least = w.held + 2 * f32(countOneBits(tileState(seat, step))) - f32(N);
   var totals = vec4f();
   for (var row = 0u; row < ROWS; row++) {
     let ofRow = rowEnergy(tile, row);
     var rowTotals = vec4f();
-    @if(PAIRED) var weights = array<f32, COLUMNS>();
+    @if(PAIRED || MAGNETIC) var weights = array<f32, COLUMNS>();
     for (var column = 0u; column < COLUMNS; column++) {
       var d = stateEnergy(seat, tile, row, column, ofRow);
       @if(!GUESSED) d -= w.high;
       let value = weight(w, d);
-      @if(PAIRED) weights[column] = value;
+      @if(PAIRED || MAGNETIC) weights[column] = value;
       columnSums[column] += value;
       rowTotals += totalsOf(value, d);
     }
@@ -35,6 +37,7 @@ fn weighTile(seat: Seat, tile: ptr<function, Tile>, w: Weighting, step: u32, sum
       moments[COLUMN_BITS + i] += spin(row, i) * rowTotals.x;
     }
     @if(PAIRED) addRowPairs(&pairs, row, weights);
+    @if(MAGNETIC) magnetisation += rowMagnetisation(least + 2 * f32(countOneBits(row)), weights);
   }
 
   for (var i = 0u; i < COLUMN_BITS; i++) {
@@ -44,6 +47,7 @@ fn weighTile(seat: Seat, tile: ptr<function, Tile>, w: Weighting, step: u32, sum
   }
   addTile(sums, step, totals, moments);
   @if(PAIRED) addTilePairs(sums, &pairs);
+  @if(MAGNETIC) sums.magnetisation += magnetisation;
 }
 
 // Bounds on minus the tile's lowest energy and on its highest.

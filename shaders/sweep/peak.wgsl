@@ -35,7 +35,7 @@ fn peakOf(low: f32, high: f32) -> Peak {
 // Records a sample's weight function, and its problem for the approximations.
 fn pose(model: u32, low: f32, high: f32, best: u32) {
   let peak = peakOf(low, high);
-  weightingsOut[model] = Weighting(batch.r, select(0, 1 / peak.bracket, peak.bracket > 0), 1, low, high, -HUGE);
+  weightingsOut[model] = Weighting(batch.r, select(0, 1 / peak.bracket, peak.bracket > 0), 1, low, high, -HUGE, 0);
   let nudged = select(vec2f(batch.r, batch.t), vec2f(NUDGE), vec2f(batch.r, batch.t) == vec2f());
   problemsOut[model] = Problem(nudged.x, nudged.y, peak.base, best, sampleOf(model), high, peak.bracket);
 }

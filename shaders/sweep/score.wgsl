@@ -1,4 +1,4 @@
-// One method's Err = Σ|η − estimate| / Σ|η| on each sample. Twin of src/methods/score.ts.
+// One method's Err = Σ|η − estimate| / Σ|η| on each sample. Twin of src/methods/sweep/score.ts.
 
 import constants::{N, THREADS, OBSERVABLES, METHOD};
 import package::common::buffers::{DIVERGED, MISSING, STATUS, UNCONVERGED, at, batch, columns, estimates, tallies, truths};

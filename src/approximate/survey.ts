@@ -18,11 +18,12 @@ import {
   type Ends,
   type Find,
 } from "../methods/approximate/search.ts";
+import { sizeOfGraph } from "../methods/approximate/size.ts";
 import { Landscape } from "../methods/enumerate/landscape.ts";
 import { PROOF_SHARE, SpinPass } from "../methods/enumerate/spins.ts";
 import { SpinTerrain, signOf } from "../methods/enumerate/terrain.ts";
 import { countStates } from "../models/factor-model.ts";
-import { asGraph, hasSpins, type Configuration, type Graph } from "../models/graph.ts";
+import { asGraph, configurationOf, hasSpins, type Graph } from "../models/graph.ts";
 import { lawOf, type Law } from "../models/law.ts";
 import { negated, type Model } from "../models/model.ts";
 
@@ -100,7 +101,7 @@ export class Survey {
   private async anneal(thorough: boolean): Promise<Ends | undefined> {
     const { job, graph } = this;
     const effort = thorough ? effortFor(graph) : QUICK_SEARCH;
-    const cost = searchCost(graph, effort);
+    const cost = searchCost(sizeOfGraph(graph), effort);
     const finds: Find[] = [];
     job.extend(cost);
     for await (const find of onCpu(
@@ -120,7 +121,11 @@ export class Survey {
     if (!eliminator) return false;
     this.job.extend(eliminator.workload(BOLTZMANN).cost);
     const { highest, lowest, extremes } = await eliminator.findEnds();
-    this.ends = { highest: this.configure(highest), lowest: this.configure(lowest), extremes };
+    this.ends = {
+      highest: configurationOf(this.graph, highest),
+      lowest: configurationOf(this.graph, lowest),
+      extremes,
+    };
     return (this.proven = true);
   }
 
@@ -143,7 +148,7 @@ export class Survey {
     const needed =
       this.thorough || laws.some((law) => restsOnExtremes({ ...law, floor: undefined }, graph.constant));
     const highestOf = async (each: Model) =>
-      this.configure((await enumeratorFor(job, each, [])!.lowestStates(1)).levels[0].state);
+      configurationOf(graph, (await enumeratorFor(job, each, [])!.lowestStates(1)).levels[0].state);
     const missed = (end: "min" | "max") =>
       !ends ||
       (needed && Math.abs(ends.extremes[end] - extremes[end]) > 1e-9 * (extremes.max - extremes.min));
@@ -153,9 +158,5 @@ export class Survey {
       extremes,
     };
     this.proven = true;
-  }
-
-  private configure(state: ArrayLike<number>): Configuration {
-    return hasSpins(this.graph) ? Int8Array.from(state, (each) => 2 * each - 1) : Int32Array.from(state);
   }
 }

@@ -2,8 +2,10 @@ import type { Command } from "commander";
 import { InputError } from "../errors.ts";
 import { parseNumber } from "../formats/numbers.ts";
 import { draw } from "../sweeps/draw.ts";
-import type { SweepSpec } from "../sweeps/spec.ts";
-import { readSpec, withEnsemble } from "./options.ts";
+import { ENSEMBLE_FIELDS, MEASURE_FIELDS } from "../sweeps/spec/fields.ts";
+import type { Preset, SweepSpec } from "../sweeps/spec/spec.ts";
+import { withFields } from "./options.ts";
+import { parseCells, readSpec, withSpec } from "./specs.ts";
 import { print } from "./terminal.ts";
 
 interface Flags extends SweepSpec {
@@ -15,15 +17,15 @@ export function addDraw(program: Command): void {
   const command = program
     .command("draw")
     .description("print samples of one cell of a sweep as model files, one a line");
-  withEnsemble(command)
+  withFields(withSpec(command), { ...ENSEMBLE_FIELDS, ...MEASURE_FIELDS })
     .option("--sample <index>", "counted from 0, or from:to with both ends included", "0")
     .option("--json", "the output is JSON in any case")
-    .action(async (argument: string | undefined, { sample, json: _, ...options }: Flags) => {
-      const spec = await readSpec(argument);
+    .action(async (argument: string | undefined, { sample, json: _, ...flags }: Flags) => {
+      const [[spec], options] = [await readSpec(argument), await parseCells(flags)];
       const [from, to] = parseSamples(sample);
       function* lines() {
         for (let index = from; index <= to; index++)
-          yield JSON.stringify(draw(spec, { ...options, sample: index }));
+          yield JSON.stringify(draw(spec as SweepSpec | Preset, { ...options, sample: index }));
       }
       await print(lines());
     });

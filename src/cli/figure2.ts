@@ -20,7 +20,7 @@ export function addFigure2(program: Command): void {
     .option("--coupling <axis>", "J (default -0.75:0.95:0.05)")
     .option("--orders <axis>", "the n of each index α′ = 1 − (1 − α)n (default 1:7)")
     .option("--json", "print JSON instead of a table")
-    .option("--plot <file>", "write the figure as SVG (default figure2.svg)")
+    .option("--plot <file>", "write the figure as .svg or .png (default figure2.svg)")
     .option("--no-plot", "write no figure")
     .action(async ({ json, plot = "figure2.svg", ...options }: Flags) => {
       if (plot) await checkFigurePath(plot);

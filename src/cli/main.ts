@@ -5,7 +5,10 @@ import { InputError } from "../errors.ts";
 import { addDevices } from "./devices.ts";
 import { addDraw } from "./draw.ts";
 import { addFigure2 } from "./figure2.ts";
+import { addMerge } from "./merge.ts";
+import { addPlot } from "./plot.ts";
 import { addSample } from "./sample.ts";
+import { addSchema } from "./schema.ts";
 import { addSolve } from "./solve.ts";
 import { addSweep } from "./sweep.ts";
 import { remark } from "./terminal.ts";
@@ -15,7 +18,18 @@ const program = new Command("alphafield")
   .version(version)
   .showSuggestionAfterError(false)
   .exitOverride();
-for (const add of [addSolve, addSample, addSweep, addDraw, addFigure2, addDevices]) add(program);
+for (const add of [
+  addSolve,
+  addSample,
+  addSweep,
+  addMerge,
+  addPlot,
+  addDraw,
+  addFigure2,
+  addSchema,
+  addDevices,
+])
+  add(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -3,7 +3,7 @@
 import type { Command } from "commander";
 import { FORMATS, readEvidence, readModels, type ReadOptions } from "../formats/read.ts";
 import type { Reading } from "../formats/readers/reader.ts";
-import { nameOf, readWith } from "./files.ts";
+import { nameOf, readWith } from "../store/read.ts";
 import { remark } from "./terminal.ts";
 
 export interface ModelFlags extends ReadOptions {

@@ -1,8 +1,8 @@
 // A sweep's result as a table for people.
 
-import { SYMBOLS, varyingAxes, type AxisName } from "../sweeps/axes.ts";
 import type { Statistics } from "../math/summary.ts";
-import type { CellResult, SweepResult } from "../sweeps/sweep.ts";
+import { SYMBOLS, statedAxes, varyingAxes } from "../sweeps/results/axes.ts";
+import type { AnyCellResult as CellResult, AnySweepResult } from "../sweeps/results/result.ts";
 import { align, digits } from "./tables.ts";
 
 interface Column {
@@ -13,7 +13,7 @@ interface Column {
 
 function statisticColumns(
   group: string,
-  pick: (cell: CellResult) => Statistics | undefined,
+  pick: (cell: CellResult) => Partial<Statistics> | undefined,
   precision: number,
 ): Column[] {
   const column = (name: "mean" | "se" | "sd" | "median", count: number): Column => ({
@@ -28,17 +28,33 @@ function statisticColumns(
   return [column("mean", precision), column("se", 2), column("sd", 3), column("median", precision)];
 }
 
-export function sweepTable({ spec, cells, backend, device, seconds }: SweepResult): string[] {
-  const varying = varyingAxes(spec);
-  const fixed = (Object.keys(SYMBOLS) as AxisName[]).filter((axis) => spec[axis]?.length === 1);
+function describeEnsemble({ graph, couplings, potts, scaled, fieldSd }: AnySweepResult["spec"]): string[] {
+  if (!graph) return ["the models given"];
+  return [
+    potts && `${potts}-state Potts`,
+    graph !== "complete" && `${graph} graph`,
+    couplings !== "gaussian" && `${couplings} couplings`,
+    scaled && "couplings scaled by 1/N",
+    `field sd ${fieldSd}`,
+  ].filter((each) => typeof each === "string");
+}
+
+export function sweepTable({ spec, cells, backend, device, seconds }: AnySweepResult): string[] {
+  const varying = varyingAxes(cells);
+  const fixed = statedAxes(cells).filter((axis) => !varying.includes(axis));
   const losses = (group: string, name: string, count: (cell: CellResult) => number | undefined): Column[] =>
     cells.some(count) ? [{ group, name, of: (cell) => String(count(cell)) }] : [];
+  const isShort = ({ samples }: CellResult) => samples < spec.samples;
   const columns: Column[] = [
+    ...(cells.some(({ label }) => label)
+      ? [{ group: "", name: "label", of: (cell: CellResult) => cell.label ?? "" }]
+      : []),
     ...varying.map((axis) => ({
       group: "",
       name: SYMBOLS[axis],
       of: (cell: CellResult) => String(cell[axis]),
     })),
+    ...(cells.some(isShort) ? losses("", "samples", (cell) => cell.samples) : []),
     ...losses("", "invalid", (cell) => cell.invalid),
     ...(cells.some(({ reference }) => reference !== "enumerate")
       ? [{ group: "", name: "reference", of: (cell: CellResult) => cell.reference }]
@@ -47,21 +63,25 @@ export function sweepTable({ spec, cells, backend, device, seconds }: SweepResul
       ? statisticColumns("its noise", (cell) => cell.noise, 2).slice(0, 1)
       : []),
     ...spec.methods.flatMap((method) => [
-      ...statisticColumns(`Err ${method}`, (cell) => cell.errors[method], 4),
+      ...statisticColumns(
+        `${cells.every(({ absolute }) => absolute) ? "|error|" : "Err"} ${method}`,
+        (cell) => cell.errors[method],
+        4,
+      ),
       ...losses("", "diverged", (cell) => cell.diverged[method]),
     ]),
     ...spec.observables.flatMap((name) => statisticColumns(name, (cell) => cell.observables[name], 6)),
+    ...(cells[0].binder ? statisticColumns("Binder", (cell) => cell.binder, 6).slice(0, 2) : []),
   ];
   const settings = [
-    ...fixed.map((axis) => `${SYMBOLS[axis]} = ${spec[axis]![0]}`),
-    ...(spec.scaled ? ["couplings scaled by 1/N"] : []),
-    `field sd ${spec.fieldSd}`,
+    ...fixed.map((axis) => `${SYMBOLS[axis]} = ${cells[0][axis]}`),
+    ...describeEnsemble(spec),
     spec.floor === undefined ? `offset ${spec.offset}` : `floor ${spec.floor}`,
     `seed ${spec.seed}`,
   ];
   return [
     settings.join(", "),
-    `${spec.samples.toLocaleString("en")} samples a cell, ${digits(seconds, 3)} s on the ${backend.toUpperCase()} (${device})`,
+    `${cells.some(isShort) ? "up to " : ""}${spec.samples.toLocaleString("en")} samples a cell, ${digits(seconds, 3)} s on the ${backend.toUpperCase()} (${device})`,
     "",
     ...align([
       columns.map(({ group }) => group),

@@ -1,37 +1,90 @@
 import type { Command } from "commander";
-import { parseNumber } from "../formats/numbers.ts";
-import { isPreset } from "../sweeps/spec.ts";
-import { sweep, type SweepOptions } from "../sweeps/sweep.ts";
-import { writeFigure } from "./figures.ts";
+import { resolve } from "node:path";
+import { path, validate } from "../formats/validate.ts";
+import { cellAt } from "../sweeps/cells.ts";
+import type { AnySweepResult } from "../sweeps/results/result.ts";
+import { FIELDS, PLOT_FIELD } from "../sweeps/spec/fields.ts";
+import { layOver, type Given } from "../sweeps/spec/resolve.ts";
+import { isPreset, type AnySweepSpec } from "../sweeps/spec/spec.ts";
+import { purposeOf, studyOf } from "../sweeps/spec/study.ts";
+import { runSweep } from "../sweeps/sweep.ts";
+import { keepFigures, writeFigure } from "./figures.ts";
 import { checkFigurePath } from "./files.ts";
-import { readSpec, withComputing, withEnsemble, withTuning } from "./options.ts";
+import { withFields, withJson, withSlurm } from "./options.ts";
+import { checkSlurm, submit, type SlurmOptions } from "./slurm/submit.ts";
+import { parseCells, readSpec, withSpec, type CommandKeys } from "./specs.ts";
 import { sweepTable } from "./sweep-table.ts";
-import { print, watch } from "./terminal.ts";
+import { print, printUnfinished, watch } from "./terminal.ts";
 
-interface Flags extends SweepOptions {
+export interface Output {
   json?: boolean;
   plot?: string | false;
 }
+
+interface Flags extends AnySweepSpec, CommandKeys, Output {
+  dryRun?: boolean;
+}
+
+export const withFigures = (command: Command): Command =>
+  withFields(command, PLOT_FIELD).option("--no-plot", "write no figure");
 
 export function addSweep(program: Command): void {
   const command = program
     .command("sweep")
     .description("statistics over random models, and the errors of approximations on them");
-  withComputing(withTuning(withEnsemble(command)))
-    .option(
-      "--reference <name>",
-      "the method behind the true means (default: enumerate up to 48 spins, then gibbs)",
-    )
-    .option("--reference-steps <count>", "its steps (gibbs: 4096)", parseNumber)
-    .option("--plot <file>", "write the figure as SVG (a preset writes PRESET.svg by default)")
-    .option("--no-plot", "write no figure")
-    .action(async (argument: string | undefined, { json, plot, ...options }: Flags) => {
-      const spec = await readSpec(argument);
-      if (plot) await checkFigurePath(plot);
-      const result = await watch((hooks) => sweep(spec, { ...options, ...hooks }));
-      // The numbers go out first, so that no trouble with the figure can lose them.
-      await print(json ? [JSON.stringify(result)] : sweepTable(result));
-      const figure = plot ?? (isPreset(argument) && `${argument}.svg`);
-      if (figure) await writeFigure(figure, (plots, document) => plots.plotSweep(result, document), !json);
-    });
+  withFigures(withJson(withSlurm(withFields(withSpec(command), FIELDS)))).action(sweepSpec);
+}
+
+async function sweepSpec(argument: string | undefined, flags: Flags): Promise<void> {
+  const [spec, own] = await readSpec(argument);
+  const {
+    json,
+    dryRun,
+    plot = own.plot,
+    slurm = own.slurm,
+    sbatch = own.sbatch,
+    ...rest
+  } = await parseCells(flags);
+  const options = {
+    ...rest,
+    models: typeof rest.models === "string" && rest.models !== "-" ? resolve(rest.models) : rest.models,
+  };
+  const given = layOver(spec, options);
+  if (plot !== undefined && plot !== false) await checkFigurePath(validate(path, plot, "plot"), given.out);
+  const cluster = checkSlurm({ slurm, sbatch, dryRun }, given, [given.models]);
+  if (cluster) return submitSweep(given, cluster, { json, plot });
+
+  const result = await watch((hooks) => runSweep(spec, { ...options, ...hooks }), given.out);
+  if ("complete" in result) return printUnfinished(result, json);
+  const byDefault = isPreset(argument) && !given.out ? `${argument}.svg` : undefined;
+  await reportSweep(result, given.out, { json, plot: plot ?? byDefault });
+}
+
+export async function reportSweep(
+  result: AnySweepResult,
+  out: string | undefined,
+  { json, plot }: Output,
+): Promise<void> {
+  // A reader such as `head` may end the process, but a folder has the numbers already.
+  if (out && plot !== false) await keepFigures(out, result, { lenient: true });
+  // Otherwise they go out first, so that no trouble with the figure can lose them.
+  await print(
+    json
+      ? [JSON.stringify(result)]
+      : [...sweepTable(result), ...(out ? ["", `The results are in ${out}`] : [])],
+  );
+  if (plot) await writeFigure(plot, (plots, document) => plots.plotSweep(result, document), !json);
+}
+
+/** The script holds the whole spec, so that editing its file changes no job in the queue. */
+async function submitSweep(given: Given, cluster: SlurmOptions, { json, plot }: Output): Promise<void> {
+  const study = await studyOf(given);
+  const { spec, points } = study;
+  for (const point of points) cellAt(spec, point, spec.reference ?? "bp");
+  await submit(cluster, json, {
+    purpose: await purposeOf(study),
+    task: ["sweep", "-", "--no-plot"],
+    input: JSON.stringify({ ...spec, models: given.models }),
+    merge: plot ? [`--plot=${plot}`] : plot === false ? ["--no-plot"] : [],
+  });
 }

@@ -2,9 +2,10 @@
 
 import type { SingleBar } from "cli-progress";
 import { once } from "node:events";
+import { InputError } from "../errors.ts";
 import type { Label } from "../formats/model-file.ts";
 import { describeDuration } from "../jobs/duration.ts";
-import type { JobOptions } from "../jobs/job.ts";
+import type { JobOptions, Unfinished } from "../jobs/job.ts";
 
 /** Text from a file must not be able to steer the terminal. */
 export const printable = (text: string): string =>
@@ -35,6 +36,11 @@ export async function print(lines: Iterable<Line>): Promise<void> {
   process.stdout.write(chunk);
 }
 
+export const printUnfinished = (result: Unfinished, json?: boolean): Promise<void> =>
+  print([
+    json ? JSON.stringify(result) : `This shard is done for now. ${printable(result.warnings.at(-1)!)}`,
+  ]);
+
 const PIECE = 2 ** 12;
 
 /** An object's JSON with its long lists in pieces, so that the text of a million variables is never held whole. */
@@ -58,8 +64,11 @@ export function* jsonOf(object: object): Generator<string> {
 const SHOW_AFTER_SECONDS = 0.5;
 const LOG_BEYOND_SECONDS = 30;
 
-/** Runs a job with a progress bar, its remarks on stderr, and a clean exit on Ctrl-C. */
-export async function watch<Result>(run: (hooks: JobOptions) => Promise<Result>): Promise<Result> {
+/** Runs a job with a progress bar, its remarks on stderr, and a clean exit on Ctrl-C. `out` is its folder, if it has one. */
+export async function watch<Result>(
+  run: (hooks: JobOptions) => Promise<Result>,
+  out?: string,
+): Promise<Result> {
   let bar: SingleBar | undefined;
   let loading: Promise<void> | undefined;
   let first: { at: number; fraction: number } | undefined;
@@ -90,7 +99,9 @@ export async function watch<Result>(run: (hooks: JobOptions) => Promise<Result>)
 
   function interrupt(): void {
     bar?.stop();
-    remark(`interrupted at ${(100 * done).toFixed(1)}%; there is no result`);
+    remark(
+      `interrupted at ${(100 * done).toFixed(1)}%; ${out ? `the same command goes on from what is in ${out}` : "there is no result"}`,
+    );
     process.exit(130);
   }
 
@@ -102,6 +113,10 @@ export async function watch<Result>(run: (hooks: JobOptions) => Promise<Result>)
   process.once("SIGINT", interrupt);
   try {
     return await run({ onProgress, onWarning });
+  } catch (error) {
+    if (out && !(error instanceof InputError))
+      (error as Error).message += `. The finished work is in ${out}, and the same command goes on from there`;
+    throw error;
   } finally {
     process.off("SIGINT", interrupt);
     await loading;

@@ -40,12 +40,14 @@ export interface Range {
   count: number;
 }
 
-/** Cuts 0 … total − 1 into ranges, asking `size` afresh for each. */
-export function* ranges(total: number, size: () => number): Generator<Range> {
-  for (let first = 0; first < total;) {
-    const count = Math.min(Math.max(Math.floor(size()), 1), total - first);
-    yield { first, count };
-    first += count;
+/** Cuts each range into shorter ones, asking `size` afresh for each. */
+export function* cutRanges(all: Iterable<Range>, size: (range: Range) => number): Generator<Range> {
+  for (const range of all) {
+    for (let { first } = range, end = first + range.count; first < end;) {
+      const count = Math.min(Math.max(Math.floor(size(range)), 1), end - first);
+      yield { first, count };
+      first += count;
+    }
   }
 }
 
@@ -58,4 +60,19 @@ export function* mapEach<Item, Result>(
 
 export function* upTo(end: number): Generator<number> {
   for (let k = 0; k < end; k++) yield k;
+}
+
+export function* indicesIn(all: Iterable<Range>): Generator<number> {
+  for (const { first, count } of all) for (let k = first; k < first + count; k++) yield k;
+}
+
+/** The items, and a function that gives each of them again once it has gone by. */
+export function tee<Item>(items: Iterable<Item>): [Iterable<Item>, () => Item] {
+  let [newer, older]: Item[][] = [[], []];
+  const remember = (item: Item) => (newer.push(item), item);
+  function again(): Item {
+    if (older.length === 0) [newer, older] = [older, newer.reverse()];
+    return older.pop()!;
+  }
+  return [mapEach(items, remember), again];
 }

@@ -8,9 +8,10 @@ import type { Job } from "../jobs/job.ts";
 import { enumerateFactors } from "../jobs/passes.ts";
 import { uniforms } from "../math/random.ts";
 import type { Landscape } from "../methods/enumerate/landscape.ts";
+import { DRAWS } from "../methods/exact.ts";
 import type { FactorTerrain } from "../methods/enumerate/terrain.ts";
 import { partSize } from "../methods/enumerate/tiling.ts";
-import { DRAWS, checkLandscape } from "./solver.ts";
+import { checkLandscape } from "./solver.ts";
 
 /** Each part's weight is kept, and this many take a gigabyte. */
 const MAX_PARTS = 2 ** 27;

@@ -3,27 +3,29 @@
 import type { Workload } from "../devices/choose.ts";
 import { enumerationLimit, tableLimit } from "../devices/gpu/limits.ts";
 import type { Job } from "../jobs/job.ts";
-import { enumerateFactors, enumerateSpins } from "../jobs/passes.ts";
-import { MAX_FACTOR_STATES, cover, covers } from "../methods/enumerate/factors.ts";
+import { enumerateFactors, enumerateSpins, factorPassesOn } from "../jobs/passes.ts";
+import { factorAverages } from "../methods/enumerate/factor-averages.ts";
+import { MAX_FACTOR_STATES } from "../methods/enumerate/factors.ts";
 import { Landscape } from "../methods/enumerate/landscape.ts";
 import type { Aim } from "../methods/enumerate/pass.ts";
 import { MAX_ENUMERATED_SPINS, SpinPass } from "../methods/enumerate/spins.ts";
 import { FactorTerrain, SpinTerrain, signOf, type Sign, type Terrain } from "../methods/enumerate/terrain.ts";
-import { tile } from "../methods/enumerate/tiling.ts";
 import {
+  NothingAllowed,
   needsEscort,
+  type Answer,
   type Averages,
   type Extremes,
   type LowestStates,
   type Question,
 } from "../methods/exact.ts";
-import { countStates, variablesOf, type FactorModel } from "../models/factor-model.ts";
+import { countStates, type FactorModel } from "../models/factor-model.ts";
 import type { Law } from "../models/law.ts";
 import { asFactorModel, asSpinModel, isPairwise, spinsAsFactors, type Model } from "../models/model.ts";
 import type { SpinModel } from "../models/spin-model.ts";
 import { drawByEnumeration } from "./draws.ts";
 import { lowestStates, surveyFactors, surveySpins } from "./lowest.ts";
-import { NothingAllowed, checkLandscape, type Answer, type Solver } from "./solver.ts";
+import { checkLandscape, type Solver } from "./solver.ts";
 
 function aimsFor(law: Law, question: Question): Aim[] {
   const plain = { scopes: question.scopes, thermal: question.thermal };
@@ -165,26 +167,14 @@ class FactorEnumerator extends Enumerator<FactorTerrain> {
   }
 
   private async averages(landscape: Landscape<FactorTerrain>, aim: Aim): Promise<Averages> {
-    const { job, model } = this;
-    const { digits, heights, states } = landscape.terrain;
-    const wanted = [...variablesOf(model).map((i) => [i]), ...(aim.scopes ?? [])];
-    const tables = new Map<number[], number[]>();
-    const split = wanted.map((scope) => digits.split(scope));
-    const arrangements = cover(heights, job.device.axes, split);
-    job.extend((arrangements.length - 1) * states);
-
-    let scalars: ReturnType<SpinPass["scalars"]> | undefined;
-    for (const arrangement of arrangements) {
-      const scopes = split.filter((scope) => !tables.has(scope) && covers(arrangement, scope));
-      const pass = scalars
-        ? await enumerateFactors(job, landscape, { escort: aim.escort, scopes }, tile(heights, arrangement))
-        : await enumerateFactors(job, landscape, { ...aim, scopes });
-      checkLandscape(landscape);
-      scalars ??= pass.scalars();
-      for (const scope of scopes) tables.set(scope, pass.tableOver(scope));
-    }
-    const joints = wanted.map((scope, k) => digits.joinTable(scope, tables.get(split[k])!));
-    return { ...scalars!, marginals: joints.splice(0, model.cardinalities.length), joints };
+    const { job } = this;
+    const found = await factorAverages(
+      landscape,
+      aim,
+      factorPassesOn(job, job.device, landscape.terrain.states),
+    );
+    checkLandscape(landscape);
+    return found!;
   }
 }
 

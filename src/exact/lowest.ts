@@ -2,21 +2,29 @@
 // can hold one of them.
 
 import FlatQueue from "flatqueue";
-import { mapEach, upTo } from "../devices/batching.ts";
-import { CPU_AXES, cpuDevice, onCpu, partTasks } from "../devices/cpu/cpu.ts";
+import { indicesIn, mapEach, type Range } from "../devices/batching.ts";
+import { cpuDevice, onCpu, partTasks } from "../devices/cpu/cpu.ts";
 import type { Found } from "../devices/cpu/pick-states.ts";
+import { CPU_AXES } from "../devices/cpu/sum-parts.ts";
 import type { Job } from "../jobs/job.ts";
+import { eachStretch } from "../jobs/pieces.ts";
 import { FINEST_SHIFT } from "../methods/enumerate/factors.ts";
-import { PROOF_SHARE, cut } from "../methods/enumerate/spins.ts";
+import { PROOF_SHARE } from "../methods/enumerate/spins.ts";
 import type { FactorTerrain, SpinTerrain, Terrain } from "../methods/enumerate/terrain.ts";
 import { partSize, type Tiling } from "../methods/enumerate/tiling.ts";
 import { TIE, type LowestStates } from "../methods/exact.ts";
 import { stateEnergy } from "../models/factor-model.ts";
+import { condition } from "../models/spin-model.ts";
 
-/** Reports the highest state of each run of `size` states, in order, measured from `origin`. It may stop at `floor()`. */
+/** A pass over `units` runs of states, which reports the highest state in each stretch of `size` of them. */
 interface Survey {
   terrain: Terrain;
+  /** With `origin` and `delicate`, all that its reports depend on. */
+  subject: unknown;
+  units: number;
+  /** Heights are measured from `origin`. It may stop at `floor()`. */
   run: (
+    range: Range,
     origin: number,
     delicate: boolean,
     floor: () => number,
@@ -26,30 +34,47 @@ interface Survey {
 /** Far below every state, so that no device looks for the lowest. */
 const ABYSS = -(2 ** 54);
 
-export const surveySpins = (job: Job, terrain: SpinTerrain): Survey => ({
-  terrain,
-  async *run(origin, delicate, floor) {
-    const common = { weight: undefined, delicate, thermal: false, paired: false, surveyed: true, low: ABYSS };
-    const blocks = mapEach(cut(terrain, origin, job.device.blockSpins), (model) => ({
-      ...common,
-      model,
-      high: floor(),
-    }));
-    for await (const sums of job.device.sum(blocks))
-      for (const { highs, moments } of sums)
-        yield { size: 2 ** moments.length / highs!.length, highs: highs! };
-  },
-});
+export function surveySpins(job: Job, terrain: SpinTerrain): Survey {
+  const { heights } = terrain;
+  const free = Math.min(heights.n, job.device.blockSpins, Math.log2(job.grain.least));
+  return {
+    terrain,
+    subject: heights,
+    units: 2 ** (heights.n - free),
+    async *run(range, origin, delicate, floor) {
+      const common = {
+        weight: undefined,
+        delicate,
+        thermal: false,
+        paired: false,
+        surveyed: true,
+        low: ABYSS,
+      };
+      const whole = { ...heights, constant: -origin };
+      const blocks = mapEach(indicesIn([range]), (held) => ({
+        ...common,
+        model: condition(whole, free, held),
+        high: floor(),
+      }));
+      for await (const sums of job.device.sum(blocks))
+        for (const { highs } of sums) yield { size: 2 ** free / highs!.length, highs: highs! };
+    },
+  };
+}
 
-export const surveyFactors = (job: Job, terrain: FactorTerrain): Survey => ({
-  terrain,
-  async *run(origin, delicate) {
-    const tiling = terrain.tiling(job.device.axes);
-    const weighing = { weight: undefined, delicate, thermal: false, origin, low: ABYSS, high: -ABYSS };
-    for await (const sums of job.device.sumParts(tiling, weighing, upTo(tiling.parts)))
-      yield { size: partSize(tiling), highs: sums.map(({ summit }) => summit) };
-  },
-});
+export function surveyFactors(job: Job, terrain: FactorTerrain): Survey {
+  const tiling = terrain.tiling(job.device.axes);
+  return {
+    terrain,
+    subject: [terrain.heights, tiling.axes],
+    units: tiling.parts,
+    async *run(range, origin, delicate) {
+      const weighing = { weight: undefined, delicate, thermal: false, origin, low: ABYSS, high: -ABYSS };
+      for await (const sums of job.device.sumParts(tiling, weighing, indicesIn([range])))
+        yield { size: partSize(tiling), highs: sums.map(({ summit }) => summit) };
+    },
+  };
+}
 
 /** A run of states, none of which is higher than `bound`, in units of energy. */
 interface Summit {
@@ -59,36 +84,60 @@ interface Summit {
 }
 
 /** The runs that may hold one of the `count` highest states, or a tie with the highest, from the most promising down. */
-async function findSummits(
-  job: Job,
-  { terrain, run }: Survey,
-  count: number,
-  delicate: boolean,
-): Promise<Summit[]> {
+async function findSummits(job: Job, survey: Survey, count: number, delicate: boolean): Promise<Summit[]> {
+  const { terrain, subject, units, run } = survey;
   const { top, unit, magnitude, states } = terrain;
   const origin = top > -Infinity ? top : 0;
   const slack = (high: number) => 2 ** -21 * Math.max(Math.abs(high), delicate ? 0 : magnitude / unit);
   const tie = (TIE * magnitude) / unit;
+
   // Each run has a state at its summit, so the `count` highest summits set a floor. So does the search's best state.
-  const highest = new FlatQueue<undefined>();
-  let floor = count === 1 && top > -Infinity ? -2 * tie : ABYSS;
-  const summits: Summit[] = [];
-  let first = 0;
-  job.extend(states * PROOF_SHARE);
-  for await (const { size, highs } of run(origin, delicate, () => floor - 2 * slack(floor) - 1)) {
-    for (const high of highs) {
-      if (high > ABYSS && high + slack(high) >= floor) {
-        summits.push({ first, size, bound: origin + high + slack(high) });
-        highest.push(undefined, high - slack(high));
-        if (highest.length > count) highest.pop();
-        if (highest.length === count) floor = Math.max(floor, highest.peekValue()! - 2 * tie);
-      }
-      first += size;
+  class Bar {
+    floor = count === 1 && top > -Infinity ? -2 * tie : ABYSS;
+    private readonly highest = new FlatQueue<undefined>();
+
+    admits(high: number): boolean {
+      const { highest } = this;
+      if (!(high > ABYSS && high + slack(high) >= this.floor)) return false;
+      highest.push(undefined, high - slack(high));
+      if (highest.length > count) highest.pop();
+      if (highest.length === count) this.floor = Math.max(this.floor, highest.peekValue()! - 2 * tie);
+      return true;
     }
-    job.advance(size * highs.length * PROOF_SHARE);
   }
+
+  const [own, overall] = [new Bar(), new Bar()];
+  async function look(range: Range) {
+    const found: { first: number; size: number; high: number }[] = [];
+    let first = range.first * (states / units);
+    for await (const { size, highs } of run(
+      range,
+      origin,
+      delicate,
+      () => own.floor - 2 * slack(own.floor) - 1,
+    )) {
+      for (const high of highs) {
+        if (own.admits(high)) found.push({ first, size, high });
+        first += size;
+      }
+      job.advance(size * highs.length * PROOF_SHARE);
+    }
+    return found;
+  }
+  const summits: Summit[] = [];
+  job.extend(states * PROOF_SHARE);
+  for await (const found of eachStretch(
+    job,
+    [subject, origin, delicate, count],
+    units,
+    states / units,
+    look,
+    PROOF_SHARE,
+  ))
+    for (const { first, size, high } of found)
+      if (overall.admits(high)) summits.push({ first, size, bound: origin + high + slack(high) });
   return summits
-    .filter(({ bound }) => bound >= origin + floor)
+    .filter(({ bound }) => bound >= origin + overall.floor)
     .map((summit) => ({ ...summit, bound: unit * summit.bound }))
     .toSorted((a, b) => b.bound - a.bound);
 }

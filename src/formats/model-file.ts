@@ -1,7 +1,6 @@
 // The model file: what users write, what `draw` prints, and what the readers of other formats return.
 
 import type { LawSettings } from "../models/law.ts";
-import { listCouplings, type SpinModel } from "../models/spin-model.ts";
 
 /** A list stands for one of dimod's tuples. */
 export type Label = string | number | readonly Label[];
@@ -37,9 +36,3 @@ export interface AnyModelFile extends Omit<ModelFile, "cardinalities"> {
 
 /** A label as text. Numbers stay apart from strings that spell them. */
 export const keyOf = (label: unknown): string => JSON.stringify(label);
-
-export const toModelFile = (model: SpinModel, settings: LawSettings): ModelFile => ({
-  ...settings,
-  fields: [...model.fields],
-  couplings: listCouplings(model),
-});

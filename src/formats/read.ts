@@ -5,7 +5,7 @@ import { InputError, at } from "../errors.ts";
 import { parseDocuments } from "./documents.ts";
 import { VARTYPES, type AnyModelFile, type EvidenceFile } from "./model-file.ts";
 import type { Interpretation, Reading } from "./readers/reader.ts";
-import { must, oneOf, record, validate } from "./validate.ts";
+import { flag, must, oneOf, record, validate } from "./validate.ts";
 
 type Option = keyof Interpretation;
 
@@ -40,8 +40,6 @@ export interface ReadOptions extends Interpretation {
   /** The file's name. */
   name?: string;
 }
-
-const flag = z.boolean(must("true or false"));
 
 const schema = record({
   format: oneOf(FORMATS),

@@ -107,6 +107,37 @@ export function validate<Schema extends z.ZodMiniType>(
 
 export const lawKeys = { alpha: real, q: real, beta: real, offset: real, floor: positive };
 
+export const flag = z.boolean(must("true or false"));
+
+export const path = z.custom<string>((value) => typeof value === "string" && value !== "", must("a path"));
+
+/** Text that is to be shown, in a table or a figure. XML can hold no control character, and not every other. */
+export const label = z.custom<string>(
+  (value) => typeof value === "string" && /^[^\p{Cc}\p{Cs}\uFFFE\uFFFF]{1,200}$/u.test(value),
+  must("one line of text, of up to 200 characters"),
+);
+
+/** Share `index` of `count`, from 0. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+export const MAX_SHARDS = 10_000;
+
+function parseShard(text: unknown): Shard | undefined {
+  const [, index, count] = (/^(\d+)\/(\d+)$/.exec(typeof text === "string" ? text : "") ?? []).map(Number);
+  return index < count && count <= MAX_SHARDS ? { index, count } : undefined;
+}
+
+export const storeKeys = {
+  out: path,
+  shard: z.pipe(
+    z.custom<string>(parseShard, must(`I/K, with I from 0 to K − 1 and K at most ${MAX_SHARDS}`)),
+    z.transform((text) => parseShard(text)!),
+  ),
+};
+
 const callback = z.custom<(value: never) => void>((value) => typeof value === "function", must("a function"));
 
 export const jobKeys = {

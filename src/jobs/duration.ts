@@ -2,8 +2,8 @@
 
 import type { Device } from "../devices/device.ts";
 import { spinLandscape } from "../methods/enumerate/landscape.ts";
-import { SpinPass } from "../methods/enumerate/spins.ts";
-import { drawModel } from "../models/ensemble.ts";
+import { SpinPass, partsOf } from "../methods/enumerate/spins.ts";
+import { drawSpins, gaussian } from "../models/ensembles/ensemble.ts";
 import { lawOf } from "../models/law.ts";
 
 /** A block takes well under a second, so fewer than these are not worth the delay of timing the device. */
@@ -14,12 +14,12 @@ const TRIAL_MS = 250;
 
 /** Enumerated states a second, from the start of an enumeration too large to finish. */
 async function measureRate(device: Device): Promise<number> {
-  const model = drawModel({ n: 44, mu: 0, sd: 0.15, fieldSd: 1, seed: 0 }, 0);
+  const model = drawSpins(gaussian(44, 0.15, 1, 0), 0);
   const pass = new SpinPass(spinLandscape(model, lawOf({ alpha: 0.3, floor: 1 })), {});
   let firstAt: number | undefined;
   let mark: number | undefined;
   let states = 0;
-  for await (const sums of device.sum(pass.blocks(device.blockSpins))) {
+  for await (const sums of device.sum(partsOf([pass.whole], device.blockSpins))) {
     const now = performance.now();
     firstAt ??= now;
     if (mark === undefined) {

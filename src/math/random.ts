@@ -51,12 +51,35 @@ function loadBlock({ seed, n, sample, purpose }: Stream, block: number): void {
   philox(words, seed | 0, (seed / WORD) | 0);
 }
 
-/** Standard normal deviates, four to a block, by the Box–Muller transform. */
+export function wordAt(stream: Stream, k: number): number {
+  loadBlock(stream, k >>> 2);
+  return words[k & 3];
+}
+
+/** `out` holds whole blocks. */
+export function fillWords(out: Uint32Array, stream: Stream): void {
+  for (let k = 0; k < out.length; k += 4) {
+    loadBlock(stream, k / 4);
+    out.set(words, k);
+  }
+}
+
+/** The Box–Muller transform of the loaded block's words `first` and `first` + 1. */
+const radiusAt = (first: number) => Math.sqrt(-2 * Math.log((words[first] + 0.5) / WORD));
+const angleAt = (first: number) => (2 * Math.PI * words[first + 1]) / WORD;
+
+/** Number k of those that `fillNormal` gives. */
+export function normalAt(stream: Stream, k: number): number {
+  loadBlock(stream, k >>> 2);
+  return radiusAt(k & 2) * (k & 1 ? Math.sin(angleAt(k & 2)) : Math.cos(angleAt(k & 2)));
+}
+
+/** Standard normal deviates, four to a block. */
 export function fillNormal(out: Float64Array, stream: Stream): void {
   for (let k = 0; k < out.length; k += 2) {
     if (k % 4 === 0) loadBlock(stream, k / 4);
-    const radius = Math.sqrt(-2 * Math.log((words[k % 4] + 0.5) / WORD));
-    const angle = (2 * Math.PI * words[(k % 4) + 1]) / WORD;
+    const radius = radiusAt(k % 4);
+    const angle = angleAt(k % 4);
     out[k] = radius * Math.cos(angle);
     if (k + 1 < out.length) out[k + 1] = radius * Math.sin(angle);
   }

@@ -9,6 +9,11 @@ export interface Statistics {
   count: number;
 }
 
+/** A summary as plain data, which results folders hold. `bins` run from that of `min` to that of `max`. */
+export type SavedSummary =
+  | { values: Float64Array }
+  | (Record<"count" | "min" | "max" | "pivot" | "sum" | "squares" | "shift", number> & { bins: number[] });
+
 /** Up to this many values are kept, and their median is exact. */
 const KEPT = 2 ** 14;
 
@@ -73,12 +78,23 @@ export class Summary {
     }
   }
 
-  merge(other: Summary): void {
-    if (other.kept) return this.add(Float64Array.from(other.kept));
+  save(): SavedSummary {
+    if (this.kept) return { values: Float64Array.from(this.kept) };
+    const { count, min, max, pivot, sum, squares, shift } = this;
+    const bins: number[] = [];
+    this.eachBin((_, count) => bins.push(count));
+    return { count, min, max, pivot, sum, squares, shift, bins };
+  }
+
+  merge(other: SavedSummary): void {
+    if ("values" in other) return this.add(other.values);
     if (this.count === 0) this.pivot = other.pivot;
     this.stopKeeping();
     this.widen(other.min, other.max);
-    other.eachBin((key, count) => (this.bins[(key >> this.shift) & (BINS - 1)] += count));
+    const { bins, shift } = this;
+    const first = keyRange(other.min, other.max)[0] >> other.shift;
+    for (let k = 0; k < other.bins.length; k++)
+      bins[((first + k) >> (shift - other.shift)) & (BINS - 1)] += other.bins[k];
     const gap = other.pivot - this.pivot;
     this.count += other.count;
     this.squares += other.squares + gap * (2 * other.sum + gap * other.count);

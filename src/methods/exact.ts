@@ -26,7 +26,14 @@ export interface Averages {
   marginals: number[][];
   /** One table for each of the question's scopes. */
   joints: number[][];
+  /** On request, and up to a factor: the probability that 0, 1, … N of the variables are in their last state. */
+  census?: Float64Array;
+  /** On request: the probability that both of a pair are, in the order of `pairIndex`. */
+  together?: Float64Array;
 }
+
+/** The means of |m|, m² and m⁴, or the sums behind them. */
+export type Magnetisation = [number, number, number];
 
 /** The ends of a model's spectrum, as values of H = −E. */
 export interface Extremes {
@@ -42,6 +49,16 @@ export interface Findings {
   escort: Averages;
 }
 
+export interface Answer extends Findings {
+  /** The estimated relative error of a quadrature, or 0 where there is none. */
+  error: number;
+  /** Roughly the largest error that float64 can have put into a log weight. */
+  rounding: number;
+}
+
+/** Thrown when every state is forbidden. Only the caller knows whether evidence is to blame. */
+export class NothingAllowed extends Error {}
+
 /** A state, with its H = −E. */
 export interface Level {
   energy: number;
@@ -52,6 +69,9 @@ export interface LowestStates {
   levels: Level[];
   degeneracy: number;
 }
+
+/** The purpose of the random streams of draws. */
+export const DRAWS = 2;
 
 /** Energies count as equal when they differ by less than this share of the sum of the terms' sizes. */
 export const TIE = 2 ** -42;

@@ -2,7 +2,7 @@
 
 import { decode, indexIn, sizeOf, type FactorModel } from "./factor-model.ts";
 
-const MAX_DIGIT = 32;
+export const MAX_DIGIT = 32;
 
 /** The most significant first. Where no digit divides `states`, their product exceeds it a little. */
 function radicesOf(states: number): number[] {

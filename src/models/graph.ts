@@ -22,6 +22,10 @@ export type Configuration = Int8Array | Int32Array;
 
 export const hasSpins = (graph: Graph): graph is SpinGraph => "fields" in graph;
 
+/** From each variable's state, counted from 0. */
+export const configurationOf = (graph: Graph, state: ArrayLike<number>): Configuration =>
+  hasSpins(graph) ? Int8Array.from(state, (each) => 2 * each - 1) : Int32Array.from(state);
+
 export function asGraph(model: Model): Graph {
   if (isPairwise(model)) return asSpinGraph(model);
   const whole = asFactorModel(model);

@@ -25,13 +25,15 @@ export function asFactorModel({ cardinalities, constant, factors, fields, coupli
   return { cardinalities, constant, factors: terms.concat(factors) };
 }
 
-export const spinsAsFactors = (model: SpinModel): FactorModel =>
-  asFactorModel({
-    ...model,
-    cardinalities: Array<number>(model.n).fill(2),
-    factors: [],
-    couplings: listCouplings(model),
-  });
+export const fromSpinModel = (model: SpinModel): Model => ({
+  cardinalities: Array<number>(model.n).fill(2),
+  constant: model.constant,
+  factors: [],
+  fields: model.fields,
+  couplings: listCouplings(model),
+});
+
+export const spinsAsFactors = (model: SpinModel): FactorModel => asFactorModel(fromSpinModel(model));
 
 export const negated = ({ cardinalities, constant, factors, fields, couplings }: Model): Model => ({
   ...mapEntries({ cardinalities, constant, factors }, () => (energy) => -energy),

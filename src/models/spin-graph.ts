@@ -20,7 +20,7 @@ export interface SpinGraph {
 }
 
 /** Up to this many spins, or above this share of the pairs, a matrix is the quicker. */
-const FEW_SPINS = 64;
+export const FEW_SPINS = 64;
 const DENSE_SHARE = 1 / 8;
 
 /** For a model that `isPairwise`. */

@@ -27,6 +27,32 @@ export function listCouplings({ n, couplings }: SpinModel): number[][] {
   return pairs;
 }
 
+/** The lower triangle with the fields on its diagonal, and the constant. */
+export const termPlanes = (n: number): number => (n * (n + 1)) / 2 + 1;
+
+/** Calls `put` with each of those terms and its place. */
+export function eachSpinTerm(model: SpinModel, put: (value: number, plane: number) => void): void {
+  const { n, constant, fields, couplings } = model;
+  let plane = 0;
+  for (let i = 0; i < n; i++) {
+    for (let j = 0; j < i; j++) put(couplings[i * n + j], plane++);
+    put(fields[i], plane++);
+  }
+  put(constant, plane);
+}
+
+/** One of the models whose terms lie end to end. */
+export function unpackSpins(terms: Float64Array, n: number, index: number): SpinModel {
+  const model = emptyModel(n);
+  let at = index * termPlanes(n);
+  for (let i = 0; i < n; i++) {
+    for (let j = 0; j < i; j++) addCoupling(model, i, j, terms[at++]);
+    model.fields[i] = terms[at++];
+  }
+  model.constant = terms[at];
+  return model;
+}
+
 /** A state's bit 1 is the spin +1. */
 export const spinAt = (state: number, i: number): number => 2 * ((state >>> i) & 1) - 1;
 

@@ -7,6 +7,7 @@ const PANEL = { width: 260, height: 220 };
 const HEADER = 64;
 const MAX_COLUMNS = 4;
 const KEY_WIDTH = 120;
+const LETTER_WIDTH = 7;
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart, each with a symbol of its own. */
 const STYLES = [
@@ -38,10 +39,13 @@ export function figure(
   caption: string,
   series: string[],
   panels: Panel[],
+  heading?: string,
 ): SVGSVGElement {
   const width = Math.max(Math.min(panels.length, MAX_COLUMNS), 2) * PANEL.width;
-  const keysPerRow = Math.floor((width - 16) / KEY_WIDTH);
-  const top = HEADER + 20 * Math.max(Math.ceil(series.length / keysPerRow) - 1, 0);
+  const keyWidth = series.reduce((most, name) => Math.max(most, 30 + LETTER_WIDTH * name.length), KEY_WIDTH);
+  const keysPerRow = Math.max(Math.floor((width - 16) / keyWidth), 1);
+  const drop = heading ? 24 : 0;
+  const top = HEADER + drop + 20 * Math.max(Math.ceil(series.length / keysPerRow) - 1, 0);
   const height = top + Math.ceil(panels.length / MAX_COLUMNS) * PANEL.height;
   const svg = element(document, "svg", {
     xmlns: SVG,
@@ -54,22 +58,20 @@ export function figure(
   // Plot's own legends are HTML, so this one is drawn with marks.
   const keys = series.flatMap((name, k) => {
     const { colour, symbol } = styleOf(k);
-    const [dx, dy] = [KEY_WIDTH * (k % keysPerRow), 46 + 20 * Math.floor(k / keysPerRow)];
+    const [dx, dy] = [keyWidth * (k % keysPerRow), 46 + drop + 20 * Math.floor(k / keysPerRow)];
     return [
       Plot.dot([name], { frameAnchor: "top-left", dx: 22 + dx, dy, symbol, stroke: colour, r: 4 }),
       Plot.text([name], { frameAnchor: "top-left", lineAnchor: "middle", dx: 34 + dx, dy, fontSize: 13 }),
     ];
   });
-  const title = Plot.text([caption], {
-    frameAnchor: "top-left",
-    lineAnchor: "middle",
-    dx: 16,
-    dy: 22,
-    fontSize: 13,
-  });
+  const line = { frameAnchor: "top-left", lineAnchor: "middle", dx: 16 } as const;
+  const titles = [
+    Plot.text(heading ? [heading] : [], { ...line, dy: 22, fontSize: 15, fontWeight: "bold" }),
+    Plot.text([caption], { ...line, dy: 22 + drop, fontSize: 13 }),
+  ];
   svg.append(
     element(document, "rect", { width, height, fill: "white" }),
-    Plot.plot({ document, width, height: top, margin: 0, marks: [title, ...keys] }),
+    Plot.plot({ document, width, height: top, margin: 0, marks: [...titles, ...keys] }),
   );
 
   panels.forEach(({ title, x, y, marks }, k) => {

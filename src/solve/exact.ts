@@ -3,10 +3,9 @@ import { InputError } from "../errors.ts";
 import { isQuickToEnumerate, type ExactMethod } from "../exact/choose.ts";
 import { densityOfStates } from "../exact/density.ts";
 import { SpinEnumerator } from "../exact/enumerator.ts";
-import type { Answer } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
-import { TOLERANCE } from "../methods/eliminate/contour.ts";
-import { meanEnergy, type LowestStates } from "../methods/exact.ts";
+import { GOOD_ENOUGH, QUICK_STATES, TOLERANCE } from "../methods/eliminate/contour.ts";
+import { meanEnergy, type Answer, type LowestStates } from "../methods/exact.ts";
 import { countStates } from "../models/factor-model.ts";
 import type { Law } from "../models/law.ts";
 import { asFactorModel, type Model } from "../models/model.ts";
@@ -17,10 +16,6 @@ import { describe, type AnySolution, type Extras } from "./solution.ts";
 import { about, exactExtremes, resolveFloors, type Subject } from "./subject.ts";
 
 const NOTICEABLE_ROUNDING = 1e-6;
-
-/** `auto` keeps an unconverged elimination if it is as good as the GPU's sums, and enumeration would take minutes. */
-const GOOD_ENOUGH = 1e-5;
-const QUICK_STATES = 2 ** 36;
 
 export interface Request {
   method: ExactMethod;

@@ -16,11 +16,13 @@ import {
   positive,
   real,
   record,
+  storeKeys,
   validate,
   whole,
   type Axis,
 } from "../formats/validate.ts";
-import type { JobOptions } from "../jobs/job.ts";
+import type { JobOptions, StoreOptions } from "../jobs/job.ts";
+import { checkShard } from "../jobs/stored.ts";
 import type { Tuning } from "../methods/approximate/approximation.ts";
 import {
   APPROXIMATION_NAMES,
@@ -38,7 +40,8 @@ export const REPORTS = [...EXTRAS, ...(["logZ", "divergence"] as const)];
 export type Method = ExactMethod | "approximate" | ApproximationName;
 
 /** The law's settings and the evidence override the model's. */
-export interface SolveOptions extends LawSettings, Omit<Tuning, "stepSizes">, JobOptions {
+export interface SolveOptions
+  extends LawSettings, Omit<Tuning, "stepSizes">, JobOptions, Pick<StoreOptions, "out"> {
   /**
    * `auto` (the default) is exact where that is quick, and otherwise `approximate`, a checked approximation. `exact` takes the cheaper exact
    * method, but refuses a job of over a day. `enumerate` goes ahead.
@@ -85,6 +88,7 @@ const keys = {
   timeLimit: positive,
   states: whole(1, MAX_LISTED_STATES),
   ...jobKeys,
+  ...storeKeys,
 };
 
 export const schema = record(keys);
@@ -100,8 +104,11 @@ const batchSchema = record({
 export const isInexact = (method: unknown): method is ApproximationName | "approximate" =>
   method === "approximate" || isApproximation(method);
 
+export type CheckedOptions = ReturnType<typeof checkOptions>;
+
 export function checkOptions(options: BatchOptions) {
   const checked = validate(batchSchema, options, "the options");
+  checkShard(checked);
   const { method = "auto", seed = 0, with: reports = [], states } = checked;
   const extras = reports.filter((name) => name !== "divergence" && name !== "logZ");
   const [logZ, divergence] = [reports.includes("logZ"), reports.includes("divergence")];

@@ -2,11 +2,11 @@
 
 import { estimate } from "../approximate/estimate.ts";
 import { InputError, at } from "../errors.ts";
-import { NothingAllowed } from "../exact/solver.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Tuning } from "../methods/approximate/approximation.ts";
 import { planOf } from "../methods/approximate/approximations.ts";
 import { MAX_TABLE_STATES, asFamily, divergenceFrom, tabulate } from "../methods/approximate/table.ts";
+import { NothingAllowed } from "../methods/exact.ts";
 import { countStates } from "../models/factor-model.ts";
 import { asFactorModel } from "../models/model.ts";
 import { describeEstimate, marginalsOf } from "./estimate.ts";

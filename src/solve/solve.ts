@@ -1,37 +1,58 @@
 import { InputError } from "../errors.ts";
 import type { AnyModelFile, ModelFile } from "../formats/model-file.ts";
 import { validate } from "../formats/validate.ts";
-import { Job } from "../jobs/job.ts";
+import { Job, type StoreOptions, type Unfinished } from "../jobs/job.ts";
+import { asShard } from "../jobs/stored.ts";
 import { override, type LawSettings } from "../models/law.ts";
 import { solveApproximately } from "./approximate.ts";
 import { solveExactly } from "./exact.ts";
-import { checkOptions, isInexact, schema, type BatchOptions, type SolveOptions } from "./options.ts";
+import {
+  checkOptions,
+  isInexact,
+  schema,
+  type BatchOptions,
+  type CheckedOptions,
+  type SolveOptions,
+} from "./options.ts";
 import { isTabulable, project } from "./project.ts";
 import type { AnySolution, Solution } from "./solution.ts";
-import { checkOutput, subjectOf } from "./subject.ts";
+import { enterFolder, purposeOf, solveIn, type SolveFolder } from "./stored.ts";
+import { checkOutput, subjectOf, type Subject } from "./subject.ts";
 
 /** A batch is held in memory. */
 const MAX_SOLUTIONS = 250_000;
 
+type Sharded = Required<StoreOptions>;
+
 /** The expectations of one model. Rejects with an `InputError` if the model is invalid. */
+export function solve(
+  model: AnyModelFile,
+  options: SolveOptions & Sharded,
+): Promise<AnySolution | Unfinished>;
 export function solve(model: ModelFile, options?: SolveOptions): Promise<Solution>;
 export function solve(model: AnyModelFile, options?: SolveOptions): Promise<AnySolution>;
-export async function solve(model: AnyModelFile, options: SolveOptions = {}): Promise<AnySolution> {
+export async function solve(
+  model: AnyModelFile,
+  options: SolveOptions = {},
+): Promise<AnySolution | Unfinished> {
   validate(schema, options, "the options");
-  const [solution] = await solveBatch([model], { ...options, places: [] });
-  return solution;
+  const found = await solveAll([model], { ...options, places: [] });
+  return Array.isArray(found) ? found[0] : found;
 }
 
 /** Solves many models or laws together, which is much faster than one by one. Each model may have its own size and law. */
+export function solveBatch(
+  models: readonly AnyModelFile[],
+  options: BatchOptions & Sharded,
+): Promise<AnySolution[] | Unfinished>;
 export function solveBatch(models: readonly ModelFile[], options?: BatchOptions): Promise<Solution[]>;
 export function solveBatch(models: readonly AnyModelFile[], options?: BatchOptions): Promise<AnySolution[]>;
-export async function solveBatch(
-  models: readonly AnyModelFile[],
-  options: BatchOptions = {},
-): Promise<AnySolution[]> {
-  const checked = checkOptions(options);
-  const { method, seed, places, offset, floor, evidence, extras, logZ, states } = checked;
-  const { index, tuning, tolerance, timeLimit, divergence } = checked;
+export function solveBatch(models: readonly AnyModelFile[], options: BatchOptions = {}) {
+  return solveAll(models, options);
+}
+
+export function subjectsOf(models: readonly AnyModelFile[], checked: CheckedOptions): Subject[] {
+  const { places, offset, floor, evidence, states } = checked;
   if (!Array.isArray(models)) throw new InputError("a batch must be a list of models");
   const [alphas, qs, betas] = [checked.alpha, checked.q, checked.beta].map((list) => list ?? [undefined]);
   if (Math.max(models.length, 1) * alphas.length * qs.length * betas.length > MAX_SOLUTIONS)
@@ -41,13 +62,33 @@ export async function solveBatch(
   const points = alphas.flatMap((alpha) =>
     qs.flatMap((q) => betas.map((beta) => override<LawSettings>({}, { alpha, q, beta, offset, floor }))),
   );
-
-  const job = new Job(options);
   const subjects = models.map((file, k) =>
     subjectOf(file, points, evidence, places ? places[k] : `model ${k}`),
   );
   const variables = subjects.reduce((sum, { labels }) => sum + labels.length, 0);
   checkOutput("the results", variables * points.length * (1 + (states ?? 0)));
+  return subjects;
+}
+
+/** The solutions from a folder whose pieces are all there. */
+export function mergeSolve(folder: SolveFolder, job: Job): Promise<AnySolution[]> {
+  const { model, ...options } = folder.manifest.identity;
+  const checked = checkOptions({ ...options, places: [] });
+  return solveIn(folder, job, subjectsOf([model as AnyModelFile], checked), checked);
+}
+
+export async function solveAll(
+  models: readonly AnyModelFile[],
+  options: BatchOptions & StoreOptions,
+): Promise<AnySolution[] | Unfinished> {
+  const checked = checkOptions(options);
+  const { method, seed, extras, logZ, states, index, tuning, tolerance, timeLimit, divergence } = checked;
+  const job = new Job(options);
+  const subjects = subjectsOf(models, checked);
+  if (checked.out) {
+    const folder = await enterFolder(job, purposeOf(models, subjects, checked), subjects, checked);
+    return asShard(job, solveIn(folder, job, subjects, checked));
+  }
   // A model's own α needs no table, though a table allows for a cut-off.
   const isOwn = subjects.every(({ laws }) => laws.every(({ alpha }) => alpha === index));
   if (index !== undefined && (!isOwn || subjects.every(isTabulable)))
@@ -60,7 +101,7 @@ export async function solveBatch(
   const declined = subjects
     .map((subject, k) => ({
       ...subject,
-      laws: subject.laws.filter((_, at) => !exact[k * points.length + at]),
+      laws: subject.laws.filter((_, at) => !exact[k * subject.laws.length + at]),
     }))
     .filter(({ laws }) => laws.length > 0);
   const rest = (await solveApproximately(job, declined, { ...request, method: "auto" })).reverse();

@@ -2,12 +2,11 @@
 
 import { InputError, at, placed } from "../errors.ts";
 import { chooseSolver } from "../exact/choose.ts";
-import { NothingAllowed } from "../exact/solver.ts";
 import { checkModel } from "../formats/check-model.ts";
 import { checkEvidence } from "../formats/evidence.ts";
 import type { EvidenceFile, Label, Vartype } from "../formats/model-file.ts";
 import type { Job } from "../jobs/job.ts";
-import { TIE, type Extremes } from "../methods/exact.ts";
+import { NothingAllowed, TIE, type Extremes } from "../methods/exact.ts";
 import { lawOf, override, type Law, type LawSettings } from "../models/law.ts";
 import type { Model } from "../models/model.ts";
 import { Reduction, nothingAllowed } from "../models/reduce.ts";

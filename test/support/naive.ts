@@ -78,6 +78,7 @@ export function naive(model) {
     factorMarginals: [...factors.map(({ scope }) => scope), ...couplings.map(([i, j]) => [i, j])].map(
       (scope) => tableOver(scope),
     ),
+    mean,
     correlation: (i, j) => mean(({ x }) => x[i] * x[j]),
     energy: {
       min: extreme(Math.min, energies),

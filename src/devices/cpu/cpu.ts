@@ -1,14 +1,14 @@
 import { cores, cpuName } from "#platform";
 import { collectorFor, costOf, type Trial } from "../../methods/approximate/approximations.ts";
 import type { Estimate } from "../../methods/approximate/problem.ts";
-import { partSize, type Axes, type Tiling } from "../../methods/enumerate/tiling.ts";
-import { sampleCost } from "../../methods/score.ts";
+import { partSize, type Tiling } from "../../methods/enumerate/tiling.ts";
+import { sampleCost } from "../../methods/sweep/cell.ts";
 import type { Block } from "../../methods/enumerate/spins.ts";
-import { batches, inOrder, mapEach, ranges, upTo } from "../batching.ts";
-import type { Device } from "../device.ts";
+import { batches, cutRanges, inOrder, mapEach, upTo } from "../batching.ts";
+import { CPU_GRAIN, type Device } from "../device.ts";
 import { isPoolWarm, performInPool } from "./pool.ts";
 import { perform, type Input, type Output, type Shared, type Task, type TaskName } from "./tasks.ts";
-import { MAX_COLUMNS } from "./weigh.ts";
+import { CPU_AXES } from "./sum-parts.ts";
 
 /** A task takes about 10 ms: long beside a message, short beside a Ctrl-C. */
 const TASK_SPINS = 22;
@@ -38,7 +38,7 @@ export function onCpu<Name extends TaskName>(
   depth = Infinity,
 ): AsyncIterable<Output<Name>> {
   const threaded = isThreaded(cost);
-  return inOrder(inputs, threaded ? Math.min(4 * cores(), depth) : 1, async (input) => {
+  return inOrder(inputs, threaded ? Math.min(4 * cores(), depth) : 1, (input) => {
     const task = { name, input, shared } as Task<Name>;
     return threaded ? performInPool(task) : perform(task);
   });
@@ -68,8 +68,6 @@ async function* approximateOnCpu(cost: number, trials: Iterable<Trial>): AsyncGe
   }
 }
 
-export const CPU_AXES: Axes<number> = [MAX_COLUMNS, 32, 32, 1];
-
 export const cpuLabel = (): string => `${cpuName()}, ${cores()} ${cores() === 1 ? "thread" : "threads"}`;
 
 /** The CPU, for a job of this cost. */
@@ -77,6 +75,7 @@ export function cpuDevice(cost: number): Device {
   return {
     backend: "cpu",
     name: cpuLabel(),
+    grain: CPU_GRAIN,
     blockSpins: TASK_SPINS,
     sampleSpins: TASK_SPINS + 3,
     axes: CPU_AXES,
@@ -104,15 +103,11 @@ export function cpuDevice(cost: number): Device {
     approximate: (trials) => approximateOnCpu(cost, trials),
 
     sample(cell, samples) {
-      const size = Math.min(TASK_COST / sampleCost(cell), samples / (isThreaded(cost) ? 4 * cores() : 1) + 1);
-      return onCpu(
-        cost,
-        "sample",
-        mapEach(
-          ranges(samples, () => size),
-          (range) => ({ cell, ...range }),
-        ),
+      const most = TASK_COST / sampleCost(cell);
+      const tasks = cutRanges(samples, ({ count }) =>
+        Math.min(most, count / (isThreaded(cost) ? 2 * cores() : 1) + 1),
       );
+      return onCpu(cost, "sample", tasks, cell, cell.elimination?.threads);
     },
   };
 }

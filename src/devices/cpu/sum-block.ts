@@ -1,7 +1,14 @@
 // Enumerates one block of a spin model in float64. Twin of shaders/enumerate/sum.wgsl.
 
+import { countOnes } from "../../math/bits.ts";
 import { walsh } from "../../math/walsh.ts";
-import { addMoments, emptySum, type Block, type BlockSum } from "../../methods/enumerate/spins.ts";
+import {
+  addMagnetisation,
+  addMoments,
+  emptySum,
+  type Block,
+  type BlockSum,
+} from "../../methods/enumerate/spins.ts";
 import { pairIndex, spinAt } from "../../models/spin-model.ts";
 import { finishProducts, multiplyTile, prepareProducts } from "./multiply.ts";
 import {
@@ -37,9 +44,10 @@ export function sumBlock(block: Block, reused = false): BlockSum {
   const scale = prepareScale(block, innerHigh === undefined && (reused || n > TILE_BITS));
   columnSums.fill(0);
   rowSums.fill(0);
-  if (paired || factorises) stateSums.fill(0, 0, rows * columns);
+  const magnetic = block.held !== undefined;
+  if (paired || factorises || magnetic) stateSums.fill(0, 0, rows * columns);
 
-  for (let tile = 0; tile < 1 << (n - tileBits); tile++) {
+  function sumTile(tile: number): void {
     const reach = loadTile(model, shape, tile);
     let total = 0;
     for (let row = 0; row < rows; row++) {
@@ -47,15 +55,17 @@ export function sumBlock(block: Block, reused = false): BlockSum {
       const highest = rowHeights[row] + innerHighs[row] + reach;
       if (lowest < sum.low || highest > sum.high) scanRow(sum, row, columns);
       if (innerHigh === undefined && scale && highest >= scale.least)
-        total += weighRow(sum, row, columns, scale, paired);
+        total += weighRow(sum, row, columns, scale, paired || magnetic);
     }
     if (innerHigh !== undefined)
       total = multiplyTile(sum, shape, weight!.slope, innerHigh + reach, scale!.least);
-    if (total === 0) continue;
+    if (total === 0) return;
     sum.total += total;
     if (paired) addMoments(sum, { total, moments: takeMoments(shape), pairs: NO_PAIRS }, tileBits, tile);
     else for (let i = tileBits; i < n; i++) sum.moments[i] += spinAt(tile, i - tileBits) * total;
   }
+  if (magnetic) takeCensus(sum, shape, block.held!, sumTile);
+  else for (let tile = 0; tile < 1 << (n - tileBits); tile++) sumTile(tile);
 
   takeMoments(shape);
   for (let i = 0; i < tileBits; i++) sum.moments[i] += tileMoments[i];
@@ -69,8 +79,27 @@ export function sumBlock(block: Block, reused = false): BlockSum {
   return sum;
 }
 
+const onesIn = new Uint8Array(1 << MAX_TILE_BITS).map((_, state) => countOnes(state));
+const [counted, levels] = [0, 1].map(() => new Float64Array(MAX_TILE_BITS + 1));
+
+/** Takes the tiles in order of their magnetisation. What each class adds to `stateSums` then gives its moments. */
+function takeCensus(sum: BlockSum, { tileBits }: TileShape, held: number, sumTile: (tile: number) => void) {
+  const n = sum.moments.length;
+  counted.fill(0);
+  for (let up = 0; up <= n - tileBits; up++) {
+    for (let tile = 0; tile < 1 << (n - tileBits); tile++) if (countOnes(tile) === up) sumTile(tile);
+    levels.fill(0);
+    for (let state = 0; state < 1 << tileBits; state++) levels[onesIn[state]] += stateSums[state];
+    for (let k = 0; k <= tileBits; k++) {
+      const [weight, size] = [levels[k] - counted[k], Math.abs(held + 2 * (up + k) - n)];
+      addMagnetisation(sum, [weight * size, weight * size * size, weight * (size * size) * (size * size)]);
+    }
+    counted.set(levels);
+  }
+}
+
 /** Adds a row's weights to the sums, and returns their total. */
-function weighRow(sum: BlockSum, row: number, columns: number, scale: Scale, paired: boolean): number {
+function weighRow(sum: BlockSum, row: number, columns: number, scale: Scale, byState: boolean): number {
   const { start, step } = scale;
   const first = row * columns;
   const rowHeight = rowHeights[row];
@@ -81,7 +110,7 @@ function weighRow(sum: BlockSum, row: number, columns: number, scale: Scale, pai
   weigh(columns, scale);
   const total = addRow(sum, columns, scale);
   rowSums[row] += total;
-  if (paired) for (let column = 0; column < columns; column++) stateSums[first + column] += weights[column];
+  if (byState) for (let column = 0; column < columns; column++) stateSums[first + column] += weights[column];
   return total;
 }
 

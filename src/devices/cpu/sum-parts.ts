@@ -2,7 +2,8 @@
 
 import type { Bins, Counts, PartSum, PartsWeighing } from "../../methods/enumerate/factors.ts";
 import { noTotals, type Totals, type Weighing } from "../../methods/enumerate/pass.ts";
-import { partSize, type Tiling } from "../../methods/enumerate/tiling.ts";
+import { partSize, type Axes, type Tiling } from "../../methods/enumerate/tiling.ts";
+import { decode } from "../../models/factor-model.ts";
 import { FactorTile } from "./factor-tile.ts";
 import {
   MAX_COLUMNS,
@@ -15,6 +16,8 @@ import {
   weights,
   type Scale,
 } from "./weigh.ts";
+
+export const CPU_AXES: Axes<number> = [MAX_COLUMNS, 32, 32, 1];
 
 const allowed = new Float64Array(MAX_COLUMNS);
 
@@ -89,4 +92,32 @@ export function countParts(tiling: Tiling, { origin, shift, count }: Bins, parts
   };
   for (const part of parts) walk.eachRow(part, countRow);
   return { parts: parts.length, counts };
+}
+
+/** Σ w over the states that have 0, 1, … N variables in their last state. It has no kernel. */
+export function censusOfParts(tiling: Tiling, weighing: PartsWeighing, parts: number[]): Float64Array {
+  const { cardinalities, axes, sizes, outer } = tiling;
+  const state = new Int32Array(cardinalities.length);
+  function lastsAmong(variables: number[], index: number): number {
+    decode(cardinalities, variables, index, state);
+    return variables.reduce((count, i) => count + Number(state[i] === cardinalities[i] - 1), 0);
+  }
+  const [ofColumn, ofRow, ofStep, ofLane] = axes.map((axis, k) =>
+    new Int32Array(sizes[k]).map((_, index) => lastsAmong(axis, index)),
+  );
+  const [columns, , steps] = sizes;
+  const census = new Float64Array(cardinalities.length + 1);
+  const walk = new FactorTile(tiling, weighing.origin);
+  const scale = scaleFor(tiling, weighing)!;
+  const ignored = noTotals(Infinity, -Infinity);
+  for (const part of parts) {
+    const ofPart = lastsAmong(outer, part);
+    walk.eachRow(part, (_, tile, row) => {
+      if (scanRow(ignored, columns) <= scale.least) return;
+      weighRow(columns, scale, tiling.forbids);
+      const first = ofPart + ofRow[row] + ofStep[tile % steps] + ofLane[Math.floor(tile / steps)];
+      for (let column = 0; column < columns; column++) census[first + ofColumn[column]] += weights[column];
+    });
+  }
+  return census;
 }

@@ -1,7 +1,6 @@
 // The host's side of shaders/common/buffers.wgsl.
 
 import { splitWords } from "../../math/random.ts";
-import type { SpinModel } from "../../models/spin-model.ts";
 
 /** In the order of their bindings. */
 export const BUFFERS = [
@@ -26,23 +25,9 @@ export const BUFFERS = [
 export type BufferName = (typeof BUFFERS)[number];
 
 /** Words in a `Weighting`, a `Problem` and a `Record`. */
-export const WEIGHTING_WORDS = 6;
+export const WEIGHTING_WORDS = 7;
 export const PROBLEM_WORDS = 8;
 export const RECORD_WORDS = 16;
-
-/** The lower triangle with its diagonal, and the constant. */
-export const termPlanes = (n: number): number => (n * (n + 1)) / 2 + 1;
-
-/** Calls `put` with each of a model's terms and its plane. */
-export function eachTerm(model: SpinModel, put: (value: number, plane: number) => void): void {
-  const { n, constant, fields, couplings } = model;
-  let plane = 0;
-  for (let i = 0; i < n; i++) {
-    for (let j = 0; j < i; j++) put(couplings[i * n + j], plane++);
-    put(fields[i], plane++);
-  }
-  put(constant, plane);
-}
 
 /** A `Batch`. `law` holds its floats, from `mu` on. */
 export function packBatch(

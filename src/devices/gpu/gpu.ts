@@ -1,4 +1,4 @@
-import type { Device } from "../device.ts";
+import { CARD_GRAIN, CPU_GRAIN, type Device } from "../device.ts";
 import { approximateOnGpu, programFor } from "./approximate/approximate.ts";
 import { Queue } from "./queue.ts";
 import { sampleOnGpu } from "./sample.ts";
@@ -26,6 +26,7 @@ export async function gpuDevice(webgpu: GPU, adapter: GPUAdapter): Promise<GpuDe
     backend: "gpu",
     name: [device || vendor, description || architecture].filter(Boolean).join(", ") || "WebGPU",
     software,
+    grain: software ? CPU_GRAIN : CARD_GRAIN,
     isLost: () => queue.lost !== undefined,
     // A block or a sample is never split between submissions, so it must take well under a second.
     blockSpins: software ? 24 : 30,

@@ -2,8 +2,8 @@
 
 import type { Landscape } from "../../methods/enumerate/landscape.ts";
 import { isMeanField, type Trial } from "../../methods/approximate/approximations.ts";
-import { hasZeroMeans, type Cell } from "../../methods/score.ts";
-import { typicalEnergy } from "../../models/ensemble.ts";
+import { isAbsolute, type Cell } from "../../methods/sweep/cell.ts";
+import { countStatesOf, hasRandomGraph, typicalEnergy } from "../../models/ensembles/ensemble.ts";
 import { countStates, type FactorModel } from "../../models/factor-model.ts";
 import { widest } from "../../models/factor-graph.ts";
 import { hasSpins, varianceOf } from "../../models/graph.ts";
@@ -66,7 +66,32 @@ export function approximationLimit({ plan, problem: { graph, r, top, peak } }: T
   return Math.abs(r) * scale > 1e3 * peak ? NEAR_POLE : undefined;
 }
 
+/** The host sends a model that the GPU cannot draw as a matrix, which for a sparse one is mostly zeros. */
+const MAX_SENT_SPINS = 256;
+
+/** Tables with fewer states than this take a thread less time than a GPU's round trips. */
+export const FEW_TABLE_STATES = 2 ** 22;
+
 export function cellLimit(cell: Cell): string | undefined {
+  const { ensemble, elimination, reference } = cell;
+  const { n, batch, cardinalities } = ensemble;
+  if (elimination) return "elimination has no GPU kernel";
+  if (cardinalities && (reference || countStatesOf(ensemble) <= FEW_TABLE_STATES))
+    return "a sweep's GPU kernels take only spins, or tables with millions of states";
+  if (hasRandomGraph(ensemble) && !batch?.terms && n > MAX_SENT_SPINS)
+    return "its graphs are too large to send to the GPU one by one";
+  if (batch?.shifted && !cardinalities)
+    return "its models have constants, which a sweep's GPU kernels leave out";
+  if (!batch) return rangeLimit(cell);
+  return [batch.weakest.sd, ensemble.sd]
+    .flatMap((sd) =>
+      [batch.weakest.fieldSd, ensemble.fieldSd].map((fieldSd) => ({ ...ensemble, sd, fieldSd })),
+    )
+    .map((each) => rangeLimit({ ...cell, ensemble: each }))
+    .find(Boolean);
+}
+
+function rangeLimit(cell: Cell): string | undefined {
   const {
     ensemble,
     law: { r, beta, floor, offset },
@@ -74,7 +99,7 @@ export function cellLimit(cell: Cell): string | undefined {
   const energy = typicalEnergy(ensemble);
   const scale = Math.abs(beta) * energy;
   // At β = 0 every state has the same bracket, which then must not be tiny.
-  const smallest = beta === 0 ? (floor ?? 1 + r * offset) : Math.min(scale, floor ?? 1);
+  const smallest = beta === 0 ? (floor ?? 1 + r * offset) / 1e3 : Math.min(scale, floor ?? 1);
   if (!inRange(r, energy, 1 / energy, scale, offset, floor ?? 1, 1 / smallest)) return OUT_OF_RANGE;
   if (!cell.plans.every(({ stepSizes }) => inRange(...stepSizes))) return OUT_OF_RANGE;
   if (cell.plans.some(({ runs }) => runs * (ensemble.n + 32) > 2 ** 23))
@@ -86,7 +111,7 @@ export function cellLimit(cell: Cell): string | undefined {
   // Err divides by the true means, and with them their rounding.
   const bracket = floor === undefined ? Math.max(1 + r * offset, 0) + reach / 4 : floor + reach;
   const typicalMean = (Math.abs(beta) * ensemble.fieldSd) / bracket;
-  if (!cell.reference && cell.plans.length > 0 && !hasZeroMeans(cell) && typicalMean < 1e-3) {
+  if (!cell.reference && cell.plans.length > 0 && !isAbsolute(cell) && typicalMean < 1e-3) {
     return "its true means are too small for float32 to resolve Err";
   }
   return undefined;

@@ -125,8 +125,7 @@ export class Queue {
     const errors = Promise.all([device.popErrorScope(), device.popErrorScope()]);
     const refusal = await staging.mapAsync(MAP_READ, 0, bytes).catch((error: Error) => error);
     const failure = (await errors).find(Boolean) ?? refusal;
-    if (failure)
-      throw new Error(`the GPU failed (${this.lost ?? failure.message}); the backend "cpu" does not need it`);
+    if (failure) throw new Error(`the GPU failed (${this.lost ?? failure.message})`);
     prepared.pace.record(count * costOfSubmission(program), submittedAt, submissionsOf(program));
 
     const mapped = staging.getMappedRange(0, bytes);

@@ -21,8 +21,9 @@ export interface Shape {
 }
 
 /** What a record holds beside the means. */
-interface Extras {
+export interface Extras {
   paired?: boolean;
+  magnetic?: boolean;
   thermal?: boolean;
 }
 
@@ -58,7 +59,7 @@ function deal(
     fieldBits,
     maxStepBits,
   }: Record<`${"tile" | "column" | "field" | "maxStep"}Bits`, number>,
-  { paired, thermal }: Extras,
+  { paired, magnetic, thermal }: Extras,
 ): Shape {
   const laneBits = Math.min(n - tileBits, THREAD_BITS);
   const stepBits = Math.min(n - tileBits - laneBits, maxStepBits);
@@ -66,7 +67,7 @@ function deal(
   const parts = 2 ** (n - partSpins);
   const pairsAt = 4 + 4 * Math.ceil(n / 4);
   const pairQuads = paired ? Math.ceil(pairIndex(partSpins, 0) / 4) : 0;
-  const record = pairsAt + 4 * pairQuads + (thermal ? 4 : 0);
+  const record = pairsAt + 4 * pairQuads + (magnetic ? 4 : 0) + (thermal ? 4 : 0);
   return {
     constants: {
       N: n,

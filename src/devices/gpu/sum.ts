@@ -2,15 +2,16 @@
 
 import {
   PROOF_SHARE,
+  addMagnetisation,
   addMoments,
   emptySum,
   type Block,
   type BlockSum,
 } from "../../methods/enumerate/spins.ts";
-import { condition, magnitudeOf } from "../../models/spin-model.ts";
+import { condition, eachSpinTerm, magnitudeOf, termPlanes } from "../../models/spin-model.ts";
 import { batches, inOrder } from "../batching.ts";
 import { sumBlock } from "../cpu/sum-block.ts";
-import { WEIGHTING_WORDS, eachTerm, packBatch, termPlanes } from "./buffers.ts";
+import { WEIGHTING_WORDS, packBatch } from "./buffers.ts";
 import type { Program } from "./program.ts";
 import { IN_FLIGHT, type Queue } from "./queue.ts";
 import { MIN_PRODUCT_SPINS, PRODUCT_TILE_BITS, productShapeOf, shapeOf, type Shape } from "./shape.ts";
@@ -19,8 +20,8 @@ import { UNIT, energyArray, formOf, packWeightings, passes } from "./weighting.t
 /** The factors of a weight can be e to twice this apart, and must stay within float32. Colder models skip most tiles instead. */
 const MAX_INNER_LOG_WEIGHT = 20;
 
-function factorises({ model: { n, couplings }, weight, thermal }: Block): boolean {
-  if (weight?.r !== 0 || thermal || n < MIN_PRODUCT_SPINS) return false;
+function factorises({ model: { n, couplings }, weight, thermal, held }: Block): boolean {
+  if (weight?.r !== 0 || thermal || held !== undefined || n < MIN_PRODUCT_SPINS) return false;
   let reach = 0;
   for (let i = 0; i < PRODUCT_TILE_BITS; i++)
     for (let j = 0; j < i; j++) reach += Math.abs(couplings[i * n + j]);
@@ -38,12 +39,13 @@ function recipeFor(block: Block): Recipe {
   const { n } = block.model;
   const product = factorises(block);
   const exact = product || block.delicate;
-  const shape = product ? productShapeOf(n, block) : shapeOf(n, exact, block);
+  const magnetic = block.held !== undefined;
+  const shape = product ? productShapeOf(n, block) : shapeOf(n, exact, { ...block, magnetic });
   const form = formOf(block);
   const variant = {
     file: product ? "enumerate/multiply" : "enumerate/sum",
     constants: { ...shape.constants, ...form.constants },
-    conditions: { ...form.conditions, EXACT: exact, GUESSED: true, PAIRED: block.paired },
+    conditions: { ...form.conditions, EXACT: exact, GUESSED: true, PAIRED: block.paired, MAGNETIC: magnetic },
   };
   const program: Program = {
     stages: [{ variant, workgroups: shape.workgroups }],
@@ -63,6 +65,7 @@ function kindOf(block: Block): string {
   return [
     block.model.n,
     block.paired,
+    block.held === undefined,
     !block.weight,
     factorises(block),
     constants.EXPONENT,
@@ -80,7 +83,7 @@ export function sumOnGpu(queue: Queue, blocks: Iterable<Block>): AsyncIterable<B
     const { n } = batch[0].model;
     const { array: terms, put } = energyArray(batch.length * termPlanes(n), recipe.exact);
     batch.forEach(({ model }, k) =>
-      eachTerm(model, (height, plane) => put(plane * batch.length + k, height)),
+      eachSpinTerm(model, (height, plane) => put(plane * batch.length + k, height)),
     );
     const inputs = { batch: packBatch(batch.length, n), terms, weightings: packWeightings(batch) };
     const readback = await queue.run(recipe.program, batch.length, inputs);
@@ -101,7 +104,7 @@ function sumEvery(values: Float32Array, first: number, stride: number): number {
 
 /** Adds a block's parts in float64, always in the same order. */
 function addParts(block: Block, { shape, product }: Recipe, records: Float32Array): BlockSum {
-  const { model, paired, thermal, low, high } = block;
+  const { model, paired, thermal, held, low, high } = block;
   const { record, partSpins, pairsAt, parts } = shape;
   const sum = emptySum(model.n, paired, low, high);
   let lowest = 0;
@@ -115,6 +118,7 @@ function addParts(block: Block, { shape, product }: Recipe, records: Float32Arra
       sum.square += records[at + record - 2] * UNIT * UNIT;
       sum.logs += records[at + record - 1];
     }
+    if (held !== undefined) addMagnetisation(sum, records.subarray(at + record - (thermal ? 8 : 4)));
     if (paired) {
       const [moments, pairs] = [records.subarray(at + 4), records.subarray(at + pairsAt)];
       addMoments(sum, { total: records[at], moments, pairs }, partSpins, at / record);
@@ -129,7 +133,12 @@ function addParts(block: Block, { shape, product }: Recipe, records: Float32Arra
   const rounded = product ? MAX_INNER_LOG_WEIGHT / block.weight!.slope : block.delicate ? 0 : Infinity;
   const reach = Math.min(rounded, magnitudeOf(model) + Math.abs(model.constant));
   const rescan = (at: number) =>
-    sumBlock({ ...block, weight: undefined, model: condition(model, partSpins, at / record) });
+    sumBlock({
+      ...block,
+      weight: undefined,
+      held: undefined,
+      model: condition(model, partSpins, at / record),
+    });
   if (passes(records[lowest + 2], -low, reach)) sum.low = rescan(lowest).low;
   if (passes(records[highest + 3], high, reach)) sum.high = rescan(highest).high;
   return sum;

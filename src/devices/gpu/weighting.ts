@@ -35,14 +35,14 @@ export function formOf({ weight: { r, slope, intercept } = FLAT, delicate, therm
   return { constants, conditions: { ...conditions, EXACT: delicate, THERMAL: thermal } };
 }
 
-export function packWeightings(all: Weighing[]): Float32Array {
+export function packWeightings(all: (Weighing & { held?: number })[]): Float32Array {
   const finite = (height: number) => Math.min(Math.max(height / UNIT, -HUGE), HUGE);
   return new Float32Array(
-    all.flatMap(({ weight, low, high }) => {
+    all.flatMap(({ weight, low, high, held = 0 }) => {
       const { r, slope, intercept } = weight ?? FLAT;
       // A steep weight is not small just above its cut-off, and float32 must not blur that edge.
       const least = !weight ? Infinity : r > 1 ? -Infinity : heightWithWeight(weight, NEGLIGIBLE);
-      return [r, slope * UNIT, intercept, finite(low), finite(high), finite(least)];
+      return [r, slope * UNIT, intercept, finite(low), finite(high), finite(least), held];
     }),
   );
 }

@@ -1,3 +1,5 @@
 import { performOnThread, type Task } from "../cpu/tasks.ts";
 
-addEventListener("message", ({ data }: MessageEvent<Task>) => postMessage(performOnThread(data)));
+addEventListener("message", ({ data }: MessageEvent<Task>) => {
+  performOnThread(data).then((output) => postMessage(output), reportError);
+});

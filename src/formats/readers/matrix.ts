@@ -12,7 +12,8 @@ export interface Matrix {
 }
 
 /** Two triangles that were computed separately can differ by rounding. */
-const agree = (a: number, b: number) => Math.abs(a - b) <= 1e-12 * Math.max(Math.abs(a), Math.abs(b));
+export const agree = (a: number, b: number): boolean =>
+  Math.abs(a - b) <= 1e-12 * Math.max(Math.abs(a), Math.abs(b));
 
 export function fromMatrix(matrix: Matrix, options: Interpretation): Reading {
   const { n, labels = numbered(n, 0), remarks } = matrix;

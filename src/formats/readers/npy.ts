@@ -1,4 +1,4 @@
-// A square matrix in NumPy's .npy.
+// NumPy's .npy: any array of real numbers, and a square matrix.
 
 import { parse } from "npyjs";
 import { InputError } from "../../errors.ts";
@@ -19,21 +19,37 @@ function parseArray(bytes: Uint8Array) {
   }
 }
 
-export function readNpy(bytes: Uint8Array): Matrix {
+export interface NumberArray {
+  shape: number[];
+  /** The distance between neighbours along each axis. */
+  strides: number[];
+  values: ArrayLike<number | bigint | boolean>;
+}
+
+export function readArray(bytes: Uint8Array): NumberArray {
   const { data, shape, dtype, fortranOrder } = parseArray(bytes);
-  const [n] = shape;
   if (!/^[fiub]\d$/.test(dtype))
     throw new InputError(`the array's dtype is ${dtype}, but it must hold real numbers`);
-  if (shape.length !== 2 || shape[1] !== n || !Number.isInteger(n) || n < 0)
+  const values = data as unknown as NumberArray["values"];
+  const sizeOf = (axes: number[]) => axes.reduce((size, length) => size * length, 1);
+  if (values.length !== sizeOf(shape) || !shape.every((length) => Number.isInteger(length) && length >= 0))
+    throw new InputError(
+      `not a whole .npy file (${values.length} values for the shape (${shape.join(", ")}))`,
+    );
+  const strides = shape.map((_, axis) => sizeOf(fortranOrder ? shape.slice(0, axis) : shape.slice(axis + 1)));
+  return { shape, strides, values };
+}
+
+export function readNpy(bytes: Uint8Array): Matrix {
+  const { shape, strides, values } = readArray(bytes);
+  const [n] = shape;
+  if (shape.length !== 2 || shape[1] !== n)
     throw new InputError(`the array has the shape (${shape.join(", ")}), but must be a square matrix`);
   checkCount("rows in its matrix", n);
-  const values = data as unknown as ArrayLike<number | bigint | boolean>;
-  if (values.length !== n * n)
-    throw new InputError(`not a whole .npy file (${values.length} values for the shape (${n}, ${n}))`);
   return {
     n,
     at(row, column) {
-      const value = Number(values[fortranOrder ? column * n + row : row * n + column]);
+      const value = Number(values[row * strides[0] + column * strides[1]]);
       if (!isReal(value))
         throw new InputError(`row ${row + 1}, column ${column + 1} holds ${value}, but must be ${REAL}`);
       return value;

@@ -1,7 +1,6 @@
 // The table of approximate methods, and the one loop that runs them all.
 
 import { hasSpins, type Graph } from "../../models/graph.ts";
-import { countPaths } from "../../models/spin-graph.ts";
 import type { Approximation, Collector, Schedule, Tuning } from "./approximation.ts";
 import { propagateOnFactors } from "./factors/bp.ts";
 import * as factors from "./factors/mean-field-methods.ts";
@@ -9,6 +8,7 @@ import { runChain } from "./gibbs.ts";
 import { MAX_TEMPERED, replicasFor } from "./ladder.ts";
 import { CHAINS, Pool } from "./pool.ts";
 import { diverged, type Estimate, type Problem } from "./problem.ts";
+import { sizeOfGraph, type Size } from "./size.ts";
 import { propagateOnSpins } from "./spins/bp.ts";
 import { callen } from "./spins/callen.ts";
 import { cumulant } from "./spins/cumulant.ts";
@@ -77,7 +77,12 @@ export interface Plan extends Schedule {
 }
 
 /** `typical` is asked for only if the number of replicas is left open. */
-export function planOf(method: ApproximationName, tuning: Tuning, n: number, typical: () => Problem): Plan {
+export function planOf(
+  method: ApproximationName,
+  tuning: Tuning,
+  n: number,
+  typical: () => Problem | undefined,
+): Plan {
   const defaults: Tuning = approximations[method].defaults(n);
   const chosen = <Key extends keyof Tuning>(key: Key) =>
     key in defaults ? (tuning[key] ?? defaults[key]) : undefined;
@@ -87,7 +92,8 @@ export function planOf(method: ApproximationName, tuning: Tuning, n: number, typ
     const runs = (chosen("restarts") ?? 1) * stepSizes.length;
     return { method, purpose, runs, steps: chosen("steps") ?? 1, stepSizes, replicas: 1 };
   }
-  const replicas = tuning.replicas ?? (n > MAX_TEMPERED ? 1 : replicasFor(typical()));
+  const problem = tuning.replicas === undefined && n <= MAX_TEMPERED ? typical() : undefined;
+  const replicas = tuning.replicas ?? (problem ? replicasFor(problem) : 1);
   // A state takes longer to come down a longer ladder. In all but a small model, it has to diffuse.
   const steps = tuning.steps ?? defaults.steps! * Math.max(replicas / 4, 1) ** (n > 32 ? 2 : 1);
   return { method, purpose, runs: CHAINS, steps, stepSizes, replicas };
@@ -98,18 +104,12 @@ export interface Trial<Kind extends Graph = Graph> {
   problem: Problem<Kind>;
 }
 
-/** In enumerated states that take as long. A number stands for a complete graph of that many spins. */
-export function approximationCost(plan: Plan, graph: Graph | number): number {
-  const passes = plan.runs * approximations[plan.method].passes(plan);
-  if (typeof graph !== "number" && !hasSpins(graph))
-    return passes * (10 * graph.stateStarts[graph.n] + 4 * graph.variables.length + graph.tables.length);
-  const n = typeof graph === "number" ? graph : graph.n;
-  const sparse = typeof graph !== "number" && graph.links !== undefined;
-  const products = plan.method !== "cumulant" ? 0 : sparse ? 4 * countPaths(graph) : n ** 3 / 8;
-  return passes * (sparse ? 6 * n + 2 * graph.couplings.length : n * (3 + n / 4)) + products;
-}
+/** In enumerated states that take as long. */
+export const approximationCost = (plan: Plan, { pass, products }: Size): number =>
+  plan.runs * approximations[plan.method].passes(plan) * pass + (plan.method === "cumulant" ? products : 0);
 
-export const costOf = ({ plan, problem }: Trial): number => approximationCost(plan, problem.graph);
+export const costOf = ({ plan, problem }: Trial): number =>
+  approximationCost(plan, sizeOfGraph(problem.graph));
 
 /** Keeps the run with the lowest score. */
 class Lowest implements Collector {

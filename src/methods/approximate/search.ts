@@ -1,11 +1,12 @@
 // The extremes of a model's energy, as far as a search finds them. Twin of shaders/approximate/walk/anneal.wgsl.
 
 import { Dice } from "../../math/random.ts";
-import { hasSpins, varianceOf, type Configuration, type Graph } from "../../models/graph.ts";
+import { varianceOf, type Configuration, type Graph } from "../../models/graph.ts";
 import { peakOf, type Law } from "../../models/law.ts";
 import type { Extremes } from "../exact.ts";
 import { BARRED } from "./ladder.ts";
 import type { Setting } from "./problem.ts";
+import { sizeOfGraph, type Size } from "./size.ts";
 import { walkerOn } from "./walker.ts";
 
 /** The states of highest and of lowest E that are known. */
@@ -46,14 +47,11 @@ export const QUICK_SEARCH: Effort = { runs: 2, steps: GREEDY_SWEEPS };
 export const FULL_SEARCH: Effort = { runs: 16, steps: 256 };
 
 /** In enumerated states that take as long. */
-export function searchCost(graph: Graph, { runs, steps }: Effort): number {
-  const terms = hasSpins(graph) ? graph.couplings.length / (graph.links ? 1 : 16) : 2 * graph.tables.length;
-  return runs * steps * (10 * graph.n + terms);
-}
+export const searchCost = ({ sweep }: Size, { runs, steps }: Effort): number => runs * steps * sweep;
 
 /** The full search, cut down where it would take more than about a second. */
 export function effortFor(graph: Graph): Effort {
-  const sweeps = 2 ** 29 / searchCost(graph, { runs: 1, steps: 1 });
+  const sweeps = 2 ** 29 / sizeOfGraph(graph).sweep;
   const runs = 2 * Math.min(Math.ceil(sweeps / FULL_SEARCH.steps / 2), FULL_SEARCH.runs / 2);
   return { runs, steps: Math.min(Math.max(Math.ceil(sweeps / runs), 64), FULL_SEARCH.steps) };
 }

@@ -1,6 +1,6 @@
 // Sum-product over a tree at a real or complex temperature.
 
-import type { Complex } from "../../math/complex.ts";
+import { times, type Complex } from "../../math/complex.ts";
 import { Scaled, UNIT, addComplex, addReal, addSeparate } from "./scaled.ts";
 import { LEFT, RIGHT, STEP_FIELDS, countSteps, eachRun, type Run, type Tree } from "./tree.ts";
 
@@ -63,17 +63,28 @@ export class Messages {
   /** Each table's exponent. */
   private readonly scales: Float64Array;
 
-  /** Passes the messages of the weights e^(βE) up to the root. Only the newest instance is valid. */
+  /**
+   * Passes the messages of the weights e^(βE) up to the root. `turn`, of modulus 1, multiplies each variable's last state.
+   * Only the newest instance is valid.
+   */
   constructor(
     private readonly tree: Tree,
     [real, imaginary]: Complex,
+    turn?: Complex,
   ) {
     const { starts, steps, energies, leaves } = tree;
     // Two more tables hold the results of a step on the way down.
-    const values = (this.values = new Scaled(starts.at(-1)! + 2 * tree.largest, imaginary !== 0));
+    const values = (this.values = new Scaled(
+      starts.at(-1)! + 2 * tree.largest,
+      imaginary !== 0 || turn !== undefined,
+    ));
     const scales = (this.scales = new Float64Array(starts.length - 1));
     for (let leaf = 0; leaf < leaves; leaf++)
       scales[leaf] = values.exponentiate(starts[leaf], starts[leaf + 1], energies, real, imaginary);
+    for (let i = 0; turn && i < tree.variables; i++) {
+      const [{ re }, im, at] = [values, values.im!, starts[i + 1] - 1];
+      [re[at], im[at]] = times([re[at], im[at]], turn);
+    }
 
     const runs = runsUp(values, tree.maps);
     for (let step = 0, end = countSteps(tree); step < end; step++) {
@@ -89,6 +100,16 @@ export class Messages {
       eachRun(tree, step, runs[Number(separate)]);
       scales[table] = values.normalise(starts[table], starts[table + 1], exponent, starts[table]);
     }
+  }
+
+  /** The sum of all the weights, divided by e^logScale. */
+  total(logScale: number): Complex {
+    const { re, im, exponents } = this.values;
+    const root = this.tree.starts.at(-1)! - 1;
+    const shared = this.scales.at(-1)!;
+    if (re[root] === 0 && !im?.[root]) return [0, 0];
+    const scale = Math.exp(UNIT * (Number.isNaN(shared) ? exponents[root] : shared) - logScale);
+    return [scale * re[root], scale * (im?.[root] ?? 0)];
   }
 
   /** For real messages: the products of a step's two tables at each state of its variable, up to a common factor. */

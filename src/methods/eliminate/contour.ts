@@ -8,6 +8,10 @@ import { addNodes, nudgeFor, termOf, type Mixable, type Series } from "./series.
 /** Results are exact when the quadrature's estimate of its own error is below this. */
 export const TOLERANCE = 1e-9;
 
+/** By default an unconverged result is kept if it is as good as the GPU's sums, and enumeration would take minutes. */
+export const GOOD_ENOUGH = 1e-5;
+export const QUICK_STATES = 2 ** 36;
+
 export const FIRST_NODES = 24;
 
 /** Terms this much larger than their sum would leave it to rounding. */

@@ -4,6 +4,7 @@ import { indexIn, isAllowed, offsetsIn, sizeOf } from "../../models/factor-model
 import { clamp, type Averages } from "../exact.ts";
 import type { Series } from "./series.ts";
 import type { Plan } from "./plan.ts";
+import { probeSizes, type Probes } from "./probes.ts";
 import type { Tree } from "./tree.ts";
 
 /** The tree with each leaf measured from its value at a state, so that large constants cost no precision. */
@@ -26,11 +27,27 @@ export function energyGap({ model, leaves }: Plan, high: Int32Array, low: Int32A
   );
 }
 
-export const termsOf = ({ energies, starts, leaves }: Tree, slope: number): Float64Array =>
-  energies.subarray(0, starts[leaves - 1]).map((energy) => (isAllowed(energy) ? slope * energy : 0));
+/** The probes' entries add nothing to x. */
+export function termsOf(
+  { energies, starts, leaves, variables }: Tree,
+  slope: number,
+  probes: Probes,
+): Float64Array {
+  const [levels, pairs] = probeSizes(variables, probes);
+  const terms = new Float64Array(starts[leaves - 1] + levels + pairs);
+  for (let at = 0; at < starts[leaves - 1]; at++)
+    if (isAllowed(energies[at])) terms[at] = slope * energies[at];
+  return terms;
+}
 
 /** `slope` is x for a unit of energy. */
-export function averagesOf(plan: Plan, series: Series, slope: number, scopes: number[][]): Averages {
+export function averagesOf(
+  plan: Plan,
+  series: Series,
+  slope: number,
+  scopes: number[][],
+  probes: Probes,
+): Averages {
   const { cardinalities } = plan.model;
   const { total, moment, square, logs } = series.sums;
   function tableOver(scope: readonly number[]): number[] {
@@ -44,6 +61,8 @@ export function averagesOf(plan: Plan, series: Series, slope: number, scopes: nu
     return table;
   }
   const mean = moment / total;
+  const probed = series.marginals.subarray(plan.tree.starts[plan.tree.leaves - 1]).map((sum) => sum / total);
+  const [levels] = probeSizes(cardinalities.length, probes);
   return {
     logTotal: series.logScale + Math.log(series.integral),
     drop: Math.max(-mean / Math.abs(slope), 0),
@@ -51,5 +70,7 @@ export function averagesOf(plan: Plan, series: Series, slope: number, scopes: nu
     meanLog: logs / total,
     marginals: cardinalities.map((_, i) => tableOver([i])),
     joints: scopes.map(tableOver),
+    census: probed.subarray(0, levels),
+    together: probed.subarray(levels),
   };
 }

@@ -75,6 +75,17 @@ export function plan(
   return tree && { model, tree, leaves, leafOf };
 }
 
+/** A plan of blank tables, filled in with a model whose factors each have one of its leaves' scopes to themselves. */
+export function withFactors(blank: Plan, model: FactorModel): Plan {
+  const [leaves, energies] = [[...blank.leaves], blank.tree.energies.slice()];
+  for (const factor of model.factors) {
+    const leaf = blank.leafOf(factor.scope);
+    leaves[leaf] = factor;
+    energies.set(factor.table, blank.tree.starts[leaf]);
+  }
+  return { ...blank, model, leaves, tree: { ...blank.tree, energies } };
+}
+
 /** A tree's steps, as they are made. */
 class Builder {
   /** Each table's, until a step has used it. */

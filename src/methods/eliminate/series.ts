@@ -15,8 +15,8 @@ export interface Mixable {
   /** The lowest x. */
   depth: number;
   logStates: number;
-  /** The marginals under e^(βx), for each β in turn. */
-  evaluate(betas: Complex[]): AsyncIterable<Marginals>;
+  /** The marginals under e^(βx), for each β in turn. Only `probed` ones are as long as `terms`. */
+  evaluate(betas: Complex[], probed?: boolean): AsyncIterable<Marginals>;
   /** From a few draws at a real β. */
   neighbourhoods(beta: number): Promise<Neighbourhoods>;
 }
@@ -107,7 +107,10 @@ export const nudgeFor = ({ depth }: Mixable) => 1e-12 / (-depth || 1);
 
 export async function addNodes(model: Mixable, series: Series[], nodes: Node[], nudge = 0): Promise<void> {
   let next = 0;
-  for await (const marginals of model.evaluate(nodes.map(({ beta }) => [beta[0], beta[1] + nudge]))) {
+  for await (const marginals of model.evaluate(
+    nodes.map(({ beta }) => [beta[0], beta[1] + nudge]),
+    true,
+  )) {
     const [node, term] = [nodes[next++], termOf(model, marginals)];
     for (const each of series) each.add(node, term, nudge);
   }

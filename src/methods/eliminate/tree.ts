@@ -95,3 +95,6 @@ export function eachRun({ leaves, starts, steps, maps }: Tree, step: number, run
 }
 
 export const countSteps = ({ steps }: Tree): number => steps.length / STEP_FIELDS;
+
+/** Each thread holds all the messages, so a large tree gets few threads. */
+export const threadsFor = ({ starts }: Tree): number => Math.floor(MAX_ENTRIES / starts.at(-1)!);

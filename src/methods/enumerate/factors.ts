@@ -12,7 +12,7 @@ import {
   type FactorModel,
 } from "../../models/factor-model.ts";
 import type { Landscape } from "./landscape.ts";
-import { Pass, addTotals, type Aim, type Totals, type Weighing } from "./pass.ts";
+import { Pass, addTotals, noTotals, type Aim, type Totals, type Weighing } from "./pass.ts";
 import type { FactorTerrain } from "./terrain.ts";
 import { arrange, type Arrangement, type Axes, type Tiling } from "./tiling.ts";
 
@@ -85,11 +85,16 @@ interface Margin {
   table: Float64Array;
 }
 
-/** `add` the sum of each of the tiling's parts in order, then `settle`. The aim's scopes are over digits. */
+/** What some of a pass's parts came to. */
+export interface Share {
+  totals: Totals;
+  tables: Float64Array[];
+}
+
+/** `add` the sum of each of the tiling's parts, or `absorb` shares of them, then `settle`. The aim's scopes are over digits. */
 export class FactorPass extends Pass<FactorTerrain> {
   private readonly margins = new Map<string, Margin>();
   private readonly state: Int32Array;
-  private added = 0;
 
   constructor(
     landscape: Landscape<FactorTerrain>,
@@ -105,15 +110,33 @@ export class FactorPass extends Pass<FactorTerrain> {
     return { ...this.weighing, origin: this.origin };
   }
 
-  add(part: PartSum): void {
+  add(part: PartSum, index: number): void {
     const { cardinalities, outer } = this.tiling;
     addTotals(this.sum, part);
-    const state = decode(cardinalities, outer, this.added++, this.state);
+    const state = decode(cardinalities, outer, index, this.state);
     for (const { outer, first, size, table } of this.margins.values()) {
       const at = size * indexIn(cardinalities, outer, state);
       if (size === 1) table[at] += part.total;
       else for (let k = 0; k < size; k++) table[at + k] += part.sums[first + k];
     }
+  }
+
+  /** Hands over what has been added, and starts afresh. */
+  drain(): Share {
+    const share = {
+      totals: { ...this.sum },
+      tables: Array.from(this.margins.values(), ({ table }) => table.slice()),
+    };
+    Object.assign(this.sum, noTotals(this.weighing.low, this.weighing.high));
+    for (const { table } of this.margins.values()) table.fill(0);
+    return share;
+  }
+
+  absorb({ totals, tables }: Share): void {
+    addTotals(this.sum, totals);
+    [...this.margins.values()].forEach(({ table }, k) => {
+      for (let at = 0; at < table.length; at++) table[at] += tables[k][at];
+    });
   }
 
   /** The marginal over one of the aim's scopes, for a weighted pass that settled on a valid peak. */

@@ -13,6 +13,9 @@ export interface Aim {
   escort?: boolean;
   thermal?: boolean;
   scopes?: number[][];
+  /** For spins: every pair, and the moments of the magnetisation. */
+  paired?: boolean;
+  magnetic?: boolean;
 }
 
 /** How a device is to weigh some states, whose heights are measured from the weight's origin. */

@@ -2,7 +2,7 @@
 
 import { zeros } from "../../math/zeros.ts";
 import { condition, pairIndex, spinOfIndex, type SpinModel } from "../../models/spin-model.ts";
-import { clamp, type Averages } from "../exact.ts";
+import { clamp, type Averages, type Magnetisation } from "../exact.ts";
 import { Pass, addTotals, noTotals, type Totals, type Weighing } from "./pass.ts";
 import type { SpinTerrain } from "./terrain.ts";
 
@@ -18,6 +18,8 @@ export interface Block extends Weighing {
   model: SpinModel;
   /** Whether `pairs` are wanted. */
   paired: boolean;
+  /** If `magnetisation` is wanted: the sum of the spins that are held. */
+  held?: number;
   /** Whether `highs` are wanted, in place of an exact `high`. */
   surveyed?: boolean;
 }
@@ -33,6 +35,8 @@ export interface Moments {
 export interface BlockSum extends Totals, Moments {
   moments: Float64Array;
   pairs: Float64Array;
+  /** Σ w·|M|, Σ w·M² and Σ w·M⁴, where M is the sum of all the spins, held ones too. */
+  magnetisation?: Magnetisation;
   /** The `high` of each of the block's equal parts, to float32's precision. */
   highs?: number[];
 }
@@ -67,32 +71,48 @@ export function addMoments(
   }
 }
 
-/** The models of a terrain's blocks in order, with heights measured from `origin`. */
-export function* cut({ heights }: SpinTerrain, origin: number, maxSpins: number): Generator<SpinModel> {
-  const whole = { ...heights, constant: -origin };
-  const free = Math.min(whole.n, maxSpins);
-  for (let held = 0; held < 2 ** (whole.n - free); held++) yield condition(whole, free, held);
+/** The states of a block whose spins from `free` on are held at the bits of `index`. */
+export function partOf(block: Block, free: number, index: number): Block {
+  const { model } = block;
+  if (free >= model.n) return block;
+  let { held } = block;
+  if (held !== undefined) for (let i = free; i < model.n; i++) held += spinOfIndex(index, i - free);
+  return { ...block, model: condition(model, free, index), held };
 }
 
-/** Hand out `blocks()`, `add` their sums in the same order, then `settle`. */
-export class SpinPass extends Pass<SpinTerrain> {
-  private readonly paired = this.aim?.scopes?.some((scope) => scope.length > 1) ?? false;
-  private readonly spins = emptySum(this.landscape.terrain.model.n, this.paired, 0, 0);
-  private added = 0;
+export function* partsOf(blocks: Iterable<Block>, maxSpins: number): Generator<Block> {
+  for (const block of blocks)
+    for (let index = 0; index < 2 ** (block.model.n - maxSpins); index++)
+      yield partOf(block, maxSpins, index);
+}
 
-  *blocks(maxSpins: number): Generator<Block> {
-    const { weight, delicate, thermal } = this.weighing;
-    const { paired, sum } = this;
-    for (const model of cut(this.landscape.terrain, this.origin, maxSpins))
-      yield { model, weight, delicate, thermal, paired, low: sum.low, high: sum.high };
+/** Adds the sum of `partOf` a block to the block's. */
+export function addPart(sum: BlockSum, part: BlockSum, index: number): void {
+  addTotals(sum, part);
+  addMoments(sum, part, part.moments.length, index);
+  if (part.magnetisation) addMagnetisation(sum, part.magnetisation);
+}
+
+export function addMagnetisation(sum: BlockSum, more: ArrayLike<number>): void {
+  sum.magnetisation ??= [0, 0, 0];
+  for (let k = 0; k < 3; k++) sum.magnetisation[k] += more[k];
+}
+
+/** Have `whole` summed, `accept` that, then `settle`. */
+export class SpinPass extends Pass<SpinTerrain> {
+  private spins!: BlockSum;
+
+  get whole(): Block {
+    const { aim, landscape, origin } = this;
+    const { weight, delicate, thermal, low, high } = this.weighing;
+    const paired = aim?.paired ?? aim?.scopes?.some((scope) => scope.length > 1) ?? false;
+    const model = { ...landscape.terrain.heights, constant: -origin };
+    return { model, weight, delicate, thermal, paired, low, high, held: aim?.magnetic ? 0 : undefined };
   }
 
-  /** Returns whether that was the last block. */
-  add(block: BlockSum): boolean {
-    const free = block.moments.length;
-    addTotals(this.sum, block);
-    addMoments(this.spins, block, free, this.added);
-    return ++this.added === 2 ** (this.spins.moments.length - free);
+  accept(sum: BlockSum): void {
+    addTotals(this.sum, sum);
+    this.spins = sum;
   }
 
   /** The rest is for a weighted pass that settled on a valid peak. */
@@ -100,6 +120,17 @@ export class SpinPass extends Pass<SpinTerrain> {
     const means = zeros(this.spins.moments.length);
     for (let i = 0; i < means.length; i++) means[i] = clamp(this.spins.moments[i] / this.sum.total, -1, 1);
     return means;
+  }
+
+  /** In the order of `pairIndex`. */
+  correlations(): Float64Array {
+    return this.spins.pairs.map((sum) => sum / this.sum.total);
+  }
+
+  magnetisation(): Magnetisation {
+    const [[size, square, fourth], n] = [this.spins.magnetisation!, this.spins.moments.length];
+    const { total } = this.sum;
+    return [size / total / n, square / total / n ** 2, fourth / total / n ** 4];
   }
 
   averages(): Averages {

@@ -2,12 +2,14 @@
 
 import { splitWords } from "../../../math/random.ts";
 import { zeros } from "../../../math/zeros.ts";
+import { sizeOfGraph } from "../../../methods/approximate/size.ts";
 import { approximationCost, isMeanField, type Trial } from "../../../methods/approximate/approximations.ts";
 import { STATUSES, type Estimate, type Problem } from "../../../methods/approximate/problem.ts";
 import type { SpinGraph } from "../../../models/spin-graph.ts";
+import { eachSpinTerm, termPlanes } from "../../../models/spin-model.ts";
 import { isNearBoltzmann } from "../../../models/weight.ts";
 import { batches, inOrder } from "../../batching.ts";
-import { PROBLEM_WORDS, eachTerm, packBatch, termPlanes } from "../buffers.ts";
+import { PROBLEM_WORDS, packBatch } from "../buffers.ts";
 import type { Program } from "../program.ts";
 import { IN_FLIGHT, type Queue } from "../queue.ts";
 import { graphWords, layoutOf, packGraphs } from "./layout.ts";
@@ -29,7 +31,7 @@ export function programFor({ plan, problem: { graph, r } }: Trial): Program {
     stages,
     words: { ...words, problems: PROBLEM_WORDS },
     outputs: ["estimates"],
-    cost: approximationCost(plan, graph) + 1,
+    cost: approximationCost(plan, sizeOfGraph(graph)) + 1,
   };
 }
 
@@ -85,7 +87,7 @@ export function approximateOnGpu(queue: Queue, trials: Iterable<Trial>): AsyncIt
 function packTerms(problems: Problem<SpinGraph>[], n: number): Float32Array {
   const terms = new Float32Array(problems.length * termPlanes(n));
   problems.forEach(({ graph }, k) =>
-    eachTerm(graph, (value, plane) => (terms[plane * problems.length + k] = value)),
+    eachSpinTerm(graph, (value, plane) => (terms[plane * problems.length + k] = value)),
   );
   return terms;
 }

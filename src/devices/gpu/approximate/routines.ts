@@ -14,8 +14,8 @@ import {
 } from "../../../methods/approximate/pool.ts";
 import { CONVERGED } from "../../../methods/approximate/problem.ts";
 import { COLD, GREEDY_SWEEPS, HOT, SEARCH, type Effort } from "../../../methods/approximate/search.ts";
+import { termPlanes } from "../../../models/spin-model.ts";
 import { isNearBoltzmann } from "../../../models/weight.ts";
-import { termPlanes } from "../buffers.ts";
 import type { Variant } from "../kernels.ts";
 import { join, type Routine } from "../program.ts";
 import { MAX_KERNEL_SPINS, THREADS } from "../shape.ts";

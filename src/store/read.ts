@@ -1,0 +1,47 @@
+import { createReadStream } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { InputError } from "../errors.ts";
+
+/** Half of the longest string that Node can hold. */
+const MAX_MEGABYTES = 256;
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  EISDIR: "it is a folder",
+  ENOTDIR: "it is not a folder",
+  EACCES: "permission is denied",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+};
+
+export const reasonFor = ({ code = "", message }: NodeJS.ErrnoException): string => REASONS[code] ?? message;
+
+export const nameOf = (path: string): string => (path === "-" ? "standard input" : path);
+
+async function readBytes(path: string): Promise<Uint8Array> {
+  const found = path === "-" ? undefined : await stat(path);
+  // In one piece, a large file takes half the memory.
+  if (found?.isFile() && found.size <= MAX_MEGABYTES * 2 ** 20) return readFile(path);
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of path === "-"
+    ? process.stdin
+    : createReadStream(path, { highWaterMark: 2 ** 20 })) {
+    chunks.push(chunk);
+    if ((bytes += chunk.length) > MAX_MEGABYTES * 2 ** 20)
+      throw new InputError(`it is over ${MAX_MEGABYTES} MB; split it`);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Reads a file, or standard input for "-". Any complaint names it. */
+export function readWith<Result>(
+  path: string,
+  parse: (bytes: Uint8Array) => Promise<Result>,
+): Promise<Result> {
+  return readBytes(path)
+    .then(parse)
+    .catch((error: Error) => {
+      throw new InputError(`${nameOf(path)}: ${reasonFor(error)}`);
+    });
+}

@@ -1,0 +1,142 @@
+// A sweep that keeps its pieces and its results in a folder.
+
+import { cpuLabel } from "../devices/cpu/cpu.ts";
+import { InputError } from "../errors.ts";
+import type { Job } from "../jobs/job.ts";
+import { MAX_PIECES } from "../jobs/pieces.ts";
+import { SUMMARY, stampOf, type Stamp } from "../jobs/stored.ts";
+import type { Folder } from "../store/folder.ts";
+import { cellAt } from "./cells.ts";
+import { computePieces, type Work } from "./compute.ts";
+import { layOut, samplesIn, type Layout } from "./layout.ts";
+import { ROWS, parseName, piecesOf, type SamplePiece } from "./pieces.ts";
+import { resultOf, type AnySweepResult } from "./results/result.ts";
+import type { Given } from "./spec/resolve.ts";
+import type { AnyResolvedSpec } from "./spec/spec.ts";
+import { purposeOf, type Study } from "./spec/study.ts";
+
+export type StoredSweep = AnySweepResult & Stamp;
+
+/** The spec of the latest run, which says how many samples are wanted. */
+const SPEC = "spec.json";
+
+function checkSize({ cells, rowsInFile }: Layout, { samples, rows }: AnyResolvedSpec): void {
+  const files = cells.reduce(
+    (sum, cell) => sum + samplesIn(cell, samples) / Math.min(cell.most, rows ? rowsInFile : Infinity),
+    0,
+  );
+  if (files > MAX_PIECES)
+    throw new InputError(
+      `the folder would need over ${MAX_PIECES} files: ask for fewer samples, or split the cells between folders`,
+    );
+}
+
+/** The files of pieces and of rows. */
+async function filesIn(folder: Folder) {
+  const files = [...(await folder.list("pieces")), ...(await folder.list(ROWS))];
+  return files.flatMap((file) => {
+    const named = parseName(file);
+    return named ? [{ file, ...named }] : [];
+  });
+}
+
+async function checkNotShortened(folder: Folder, samples: number): Promise<void> {
+  const reach = (await filesIn(folder)).reduce((most, { first, count }) => Math.max(most, first + count), 0);
+  if (reach > samples)
+    throw new InputError(
+      `${folder.path} already holds ${reach} samples of a cell, but samples is ${samples}: give at least as many, or choose another folder`,
+    );
+}
+
+export async function sweepIn(job: Job, study: Study, given: Given): Promise<StoredSweep> {
+  const { spec, points } = study;
+  const { Folder } = await import("#store");
+  const folder = await Folder.enter(given.out!, await purposeOf(study), given, async () => {
+    const { layout } = await layOut(job, study);
+    checkSize(layout, spec);
+    return { backend: job.device.backend, grain: job.device.grain, layout };
+  });
+  const { layout } = folder.manifest;
+  job.pin(folder);
+  checkSize(layout, spec);
+  await checkNotShortened(folder, spec.samples);
+  await folder.write(SPEC, `${JSON.stringify(spec, undefined, 2)}\n`);
+
+  const pieces = [...piecesOf(layout, spec.samples, spec.rows)];
+  const own = await folder.own(pieces);
+  const cost = own.reduce((sum, piece) => sum + piece.cost, 0);
+  const { rowsWriter } = spec.rows ? await import("./results/rows.ts") : {};
+  const work: Work = {
+    job,
+    layout,
+    cost,
+    cellAt: (k) => cellAt(spec, points[k], layout.cells[k].reference),
+    rowsOf: rowsWriter && ((cell, piece) => rowsWriter(folder, cell, piece)),
+  };
+  let started: Promise<void> | undefined;
+  return finish(job, folder, spec, pieces, async function* (some) {
+    // A finished sweep needs no device.
+    await (started ??= job.start({ cost, beyondGpu: undefined }));
+    yield* computePieces(work, some);
+  });
+}
+
+export async function mergeSweep(folder: Folder<Layout>, job: Job): Promise<StoredSweep> {
+  const { identity, layout } = folder.manifest;
+  const latest = parseSpec(await folder.read(SPEC));
+  if (!latest) throw new InputError(`${folder.path} has no ${SPEC} that can be read: run its command again`);
+  const { samples, models, title, x, log } = latest;
+  const spec = JSON.parse(
+    JSON.stringify({ ...latest, ...identity, samples, models, title, x, log }),
+  ) as AnyResolvedSpec;
+  job.pin(folder);
+  checkSize(layout, spec);
+  return finish(job, folder, spec, [...piecesOf(layout, samples, spec.rows)], () => {
+    throw new Error("a merge computes nothing");
+  });
+}
+
+function parseSpec(text = ""): AnyResolvedSpec | undefined {
+  try {
+    const spec = JSON.parse(text) as AnyResolvedSpec;
+    return Number.isSafeInteger(spec.samples) && spec.samples > 0 ? spec : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function finish(
+  job: Job,
+  folder: Folder<Layout>,
+  spec: AnyResolvedSpec,
+  pieces: SamplePiece[],
+  compute: (pieces: Iterable<SamplePiece>) => ReturnType<typeof computePieces>,
+): Promise<StoredSweep> {
+  const { layout } = folder.manifest;
+  for (const remark of layout.remarks) job.warn(remark);
+  const found = folder.gather(pieces, compute, {
+    deviceOf: (piece) => (layout.cells[(piece as SamplePiece).cell].onCpu ? cpuLabel() : job.device.name),
+    skip() {},
+    warn: (remark) => job.announce(remark),
+  });
+  const result = await resultOf(job, spec, layout, found);
+  const stored = { ...stampOf(folder), ...result };
+  await dropShorter(folder);
+  // Another process may have extended the sweep meanwhile.
+  await checkNotShortened(folder, spec.samples);
+  await folder.write("summary.csv", (await import("./results/csv.ts")).toCsv(stored));
+  await folder.write(SUMMARY, `${JSON.stringify(stored)}\n`);
+  await folder.tidy(ROWS);
+  return stored;
+}
+
+/** The last piece of a cell is cut short where its samples end. An extension replaces it, and its rows must not count twice. */
+async function dropShorter(folder: Folder): Promise<void> {
+  const files = (await filesIn(folder)).sort((a, b) => b.count - a.count);
+  const seen = new Set<string>();
+  for (const { file } of files) {
+    const start = file.replace(/-\d+\.\w+$/, "");
+    if (seen.has(start)) await folder.remove(file);
+    seen.add(start);
+  }
+}
