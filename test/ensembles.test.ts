@@ -335,19 +335,22 @@ it("gives the Binder ratio an error that matches its scatter between seeds", asy
   expectClose(stated / scatter, 1, 0.15);
 });
 
-it("fills a listed cell's other axes from the spec, and lets an option replace one everywhere", async () => {
+it("fills a listed cell's other axes from the spec, and lets an option pick among the cells or replace what they share", async () => {
   const spec = {
     n: [2, 3],
     samples: 1,
     cells: [
-      { q: 0.5, label: "a" },
-      { n: 4, beta: [1, 2] },
+      { q: 0.5, beta: 1, mu: 1, label: "a" },
+      { n: 4, beta: [1, 2], mu: 1 },
     ],
   };
   const axesOf = async (options) =>
-    (await sweep(spec, options)).cells.map(({ label, n, q, beta }) => [label ?? "-", n, q, beta].join());
-  expect(await axesOf({})).toEqual(["a,2,0.5,1", "a,3,0.5,1", "-,4,1,1", "-,4,1,2"]);
-  expect(await axesOf({ n: 5, beta: 3 })).toEqual(["a,5,0.5,3", "-,5,1,3"]);
+    (await sweep(spec, options)).cells.map(({ label, n, q, beta, mu }) =>
+      [label ?? "-", n, q, beta, mu].join(),
+    );
+  expect(await axesOf({})).toEqual(["a,2,0.5,1,1", "a,3,0.5,1,1", "-,4,1,1,1", "-,4,1,2,1"]);
+  expect(await axesOf({ n: 4, beta: 1, mu: 7 })).toEqual(["a,4,0.5,1,7", "-,4,1,1,7"]);
+  await expect(axesOf({ beta: 3 })).rejects.toThrow(/cells differ in beta.*none has 3/);
   // An option undoes what it makes meaningless.
   expect(
     (await sweep({ n: 4, graph: "regular", degree: 2 }, { graph: "chain" })).spec.degree,

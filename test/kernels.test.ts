@@ -53,7 +53,7 @@ onGpu("the block size of real hardware", () => {
     const { model, means, logZ } = solvedChain(30, 2);
     const device = await chooseDevice("gpu", { cost: 0 }, () => {});
     const pass = new SpinPass(landscapeOf(model), {});
-    for await (const [sum] of device.sum(pass.blocks(30))) pass.add(sum);
+    for await (const [sum] of device.sum([pass.whole])) pass.accept(sum);
     expect(pass.settle()).toBe(true);
     expectClose(resultOf(pass).means, means, 1e-5);
     expectClose(resultOf(pass).logZ, logZ, 1e-5 * logZ);

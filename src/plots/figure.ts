@@ -5,7 +5,7 @@ import * as Plot from "@observablehq/plot";
 const SVG = "http://www.w3.org/2000/svg";
 const PANEL = { width: 260, height: 220 };
 const HEADER = 64;
-const MAX_COLUMNS = 4;
+const COLUMNS = 4;
 const KEY_WIDTH = 120;
 const LETTER_WIDTH = 7;
 
@@ -39,14 +39,14 @@ export function figure(
   caption: string,
   series: string[],
   panels: Panel[],
-  heading?: string,
+  { heading, columns = COLUMNS }: { heading?: string; columns?: number } = {},
 ): SVGSVGElement {
-  const width = Math.max(Math.min(panels.length, MAX_COLUMNS), 2) * PANEL.width;
+  const width = Math.max(Math.min(panels.length, columns), 2) * PANEL.width;
   const keyWidth = series.reduce((most, name) => Math.max(most, 30 + LETTER_WIDTH * name.length), KEY_WIDTH);
   const keysPerRow = Math.max(Math.floor((width - 16) / keyWidth), 1);
   const drop = heading ? 24 : 0;
   const top = HEADER + drop + 20 * Math.max(Math.ceil(series.length / keysPerRow) - 1, 0);
-  const height = top + Math.ceil(panels.length / MAX_COLUMNS) * PANEL.height;
+  const height = top + Math.ceil(panels.length / columns) * PANEL.height;
   const svg = element(document, "svg", {
     xmlns: SVG,
     width,
@@ -75,7 +75,7 @@ export function figure(
   );
 
   panels.forEach(({ title, x, y, marks }, k) => {
-    const transform = `translate(${(k % MAX_COLUMNS) * PANEL.width} ${top + Math.floor(k / MAX_COLUMNS) * PANEL.height})`;
+    const transform = `translate(${(k % columns) * PANEL.width} ${top + Math.floor(k / columns) * PANEL.height})`;
     const group = element(document, "g", { transform });
     group.append(
       Plot.plot({

@@ -22,8 +22,11 @@ const MAX_SYMBOLS = 16;
 /** Standard errors in half of a 95% band. */
 const BAND = 1.96;
 
-/** A logarithmic scale spans no more than this, since an exact method's error is rounding. */
-const LOG_RANGE = 1e6;
+/** A logarithmic scale ends here, since an exact method's error is rounding. */
+const SMALLEST = 1e-6;
+
+/** A row of panels shows one setting's observables, if they are no more than this. */
+const MAX_ROW = 6;
 
 const PAPER_NAMES: Record<string, string> = { gradient: "gradient (A)", callen: "callen (B)" };
 
@@ -59,6 +62,84 @@ function keysBeside(cells: Cell[], x: AxisName): Key[] {
   return [...label, ...keys];
 }
 
+/** A sweep's cells as curves against one axis. */
+interface Chart {
+  spec: AnySweepResult["spec"];
+  cells: Cell[];
+  x: AxisName;
+  keys: Key[];
+}
+
+/** Panels are made only once their number is known to be within the limit. */
+interface Sheet {
+  series: string[];
+  panels: (() => Omit<Panel, "x">)[];
+  columns?: number;
+  notes: string[];
+}
+
+const curveOf = (cells: Cell[], x: AxisName, of: (cell: Cell) => Partial<Statistics> | undefined): Curve =>
+  cells
+    .map((cell) => ({ x: cell[x]!, ...of(cell) }))
+    .filter(({ mean }) => typeof mean === "number")
+    .sort((a, b) => a.x - b.x);
+
+/** The ticks of a logarithmic scale, which all the panels share. */
+function decadesOver(values: number[]): number[] {
+  const powers = values.map((value) => Math.log10(Math.max(value, SMALLEST)));
+  const low = Math.floor(powers.reduce((least, power) => Math.min(least, power), 0));
+  const high = Math.ceil(powers.reduce((most, power) => Math.max(most, power), low + 1));
+  return Array.from({ length: high - low + 1 }, (_, k) => Number(`1e${low + k}`));
+}
+
+function errorSheet({ spec: { methods }, cells, x, keys }: Chart, log = false): Sheet {
+  const labelOf = (some: Cell[]) =>
+    [...new Set(some.map(({ absolute }) => (absolute ? "absolute error" : "Err")))].join(", or ");
+  const values = cells.flatMap(({ errors }) =>
+    Object.values(errors).flatMap(({ mean, median }) => (mean === null ? [] : [mean, median!])),
+  );
+  const decades = log ? decadesOver(values) : undefined;
+  return {
+    series: methods.map((name) => PAPER_NAMES[name] ?? name),
+    panels: groupBy(cells, keys).map(([title, some]) => () => {
+      const curves = methods.map((name) => curveOf(some, x, (cell) => cell.errors[name]));
+      return { title, ...errorPanel(curves, labelOf(some), decades) };
+    }),
+    notes: [
+      ...(log ? [] : ["bars are ± sd"]),
+      "dashes are medians",
+      ...(log && values.some((value) => value < SMALLEST)
+        ? [`${SMALLEST.toExponential()} stands for any less`]
+        : []),
+    ],
+  };
+}
+
+function observableSheet({ spec, cells, x, keys }: Chart): Sheet {
+  // Sizes share a panel, so that their curves can be seen to cross.
+  const first = keys.find((key) => key === "n") ?? keys[0];
+  const inPanel = first && groupBy(cells, [first]).length <= MAX_CURVES ? [first] : [];
+  const names = groupBy(cells, inPanel).map(([name]) => name);
+  const quantities = [...spec.observables, ...(cells[0].binder ? (["binder"] as const) : [])];
+  const settings = groupBy(
+    cells,
+    keys.filter((key) => !inPanel.includes(key)),
+  );
+  return {
+    series: inPanel.length > 0 ? names : [],
+    panels: settings.flatMap(([title, some]) =>
+      quantities.map((quantity) => () => {
+        const groups = new Map(groupBy(some, inPanel));
+        const of = (cell: Cell) => (quantity === "binder" ? cell.binder : cell.observables[quantity]);
+        const marks = names.flatMap((name, k) => curveMarks(curveOf(groups.get(name) ?? [], x, of), k));
+        return { title, y: { label: quantity === "binder" ? "Binder ratio" : quantity }, marks };
+      }),
+    ),
+    columns: quantities.length > 2 && quantities.length <= MAX_ROW ? quantities.length : undefined,
+    notes: [],
+  };
+}
+
 /**
  * Draws a sweep against the last axis that varies. The options override those of its spec. In Node, pass a `document`
  * such as linkedom's.
@@ -76,62 +157,17 @@ export function plotSweep(
   const x = options.x ?? spec.x ?? varyingAxes(cells).at(-1) ?? "n";
   if (!axesOf(cells).includes(x))
     throw new InputError(`x is ${x}, but the sweep's axes are ${axesOf(cells).join(", ")}`);
-  const keys = keysBeside(cells, x);
-  const curveOf = (some: Cell[], of: (cell: Cell) => Partial<Statistics> | undefined): Curve =>
-    some
-      .map((cell) => ({ x: cell[x]!, ...of(cell) }))
-      .filter(({ mean }) => typeof mean === "number")
-      .sort((a, b) => a.x - b.x);
-
-  let series: string[];
-  let panels: (() => Omit<Panel, "x">)[];
-  if (show === "errors") {
-    series = spec.methods.map((name) => PAPER_NAMES[name] ?? name);
-    panels = groupBy(cells, keys).map(([title, some]) => () => ({
-      title,
-      ...errorPanel(
-        spec.methods.map((name) => curveOf(some, (cell) => cell.errors[name])),
-        some.every(({ absolute }) => absolute)
-          ? "absolute error"
-          : some.some(({ absolute }) => absolute)
-            ? "Err, or absolute error"
-            : "Err",
-        log,
-      ),
-    }));
-  } else {
-    // Sizes share a panel, so that their curves can be seen to cross.
-    const first = keys.find((key) => key === "n") ?? keys[0];
-    const inPanel = first && groupBy(cells, [first]).length <= MAX_CURVES ? [first] : [];
-    const names = groupBy(cells, inPanel).map(([name]) => name);
-    const quantities = [...spec.observables, ...(cells[0].binder ? (["binder"] as const) : [])];
-    series = inPanel.length > 0 ? names : [];
-    panels = groupBy(
-      cells,
-      keys.filter((key) => !inPanel.includes(key)),
-    ).flatMap(([title, some]) =>
-      quantities.map((quantity) => () => {
-        const groups = new Map(groupBy(some, inPanel));
-        const of = (cell: Cell) => (quantity === "binder" ? cell.binder : cell.observables[quantity]);
-        const marks = names.flatMap((name, k) => curveMarks(curveOf(groups.get(name) ?? [], of), k));
-        return { title, y: { label: quantity === "binder" ? "Binder ratio" : quantity }, marks };
-      }),
-    );
-  }
+  const chart = { spec, cells, x, keys: keysBeside(cells, x) };
+  const { series, panels, columns, notes } =
+    show === "errors" ? errorSheet(chart, log) : observableSheet(chart);
   if (panels.length > MAX_PANELS)
     throw new InputError(`the figure would have ${panels.length} panels, but the limit is ${MAX_PANELS}`);
 
   const models = `${cells.some(({ samples }) => samples < spec.samples) ? "up to " : ""}${spec.samples.toLocaleString("en")}`;
-  const extras = show === "observables" ? "" : `; ${log ? "" : "bars are ± sd, "}dashes are medians`;
-  const caption = `Means of ${models} ${spec.samples > 1 ? "models" : "model"} a point, in 95% bands${extras}`;
-  const scale = { label: SYMBOLS[x] };
-  return figure(
-    document,
-    caption,
-    series,
-    panels.map((make) => ({ ...make(), x: scale })),
-    title,
-  );
+  const caption =
+    spec.samples > 1 ? [`Means of ${models} models, in 95% bands`, ...notes].join("; ") : "One model a point";
+  const made = panels.map((make) => ({ ...make(), x: { label: SYMBOLS[x] } }));
+  return figure(document, caption, series, made, { heading: title, columns });
 }
 
 function curveMarks(points: Curve, series: number, clip = (value: number) => value, dx = 0): Plot.Markish[] {
@@ -148,10 +184,12 @@ function curveMarks(points: Curve, series: number, clip = (value: number) => val
   ];
 }
 
-function errorPanel(curves: Curve[], label: string, log = false): Pick<Panel, "y" | "marks"> {
+function errorPanel(curves: Curve[], label: string, decades?: number[]): Pick<Panel, "y" | "marks"> {
+  const log = decades !== undefined;
   // Err is never negative, and its heavy tail can make one sd dwarf every mean, so its bars are clipped.
   const tallest = curves.flat().reduce((most, { mean }) => Math.max(most, mean!), 0);
-  const clip = (value: number) => Math.min(Math.max(value, log ? tallest / LOG_RANGE : 0), 2 * tallest);
+  const clip = (value: number) =>
+    Math.max(Math.min(value, decades?.at(-1) ?? 2 * tallest), decades?.[0] ?? 0);
   const marks = curves.flatMap((points, k) => {
     const dx = log ? 0 : 4 * (k - (curves.length - 1) / 2);
     const common = { x: "x", stroke: styleOf(k).colour, dx };
@@ -170,5 +208,10 @@ function errorPanel(curves: Curve[], label: string, log = false): Pick<Panel, "y
       ...curveMarks(points, k, clip, dx),
     ];
   });
-  return { y: log && tallest > 0 ? { label, type: "log", tickFormat: "~g" } : { label, zero: true }, marks };
+  return {
+    y: log
+      ? { label, type: "log", domain: [decades[0], decades.at(-1)], ticks: decades, tickFormat: ".0e" }
+      : { label, zero: true },
+    marks,
+  };
 }

@@ -119,3 +119,11 @@ export function asTables({ fields, couplings, ...law }) {
 }
 
 export const spinMeansOf = ({ marginals }) => marginals.slice(0, -1).map(([down, up]) => up - down);
+
+/** The model with one more state far below the rest, in a hole that no search finds. */
+export function needle({ fields, couplings }) {
+  const table = Array(2 ** 18)
+    .fill(0)
+    .with(123_456, 60);
+  return { fields, couplings, factors: [{ scope: [...Array(18).keys()], table }], alpha: 0.3, floor: 1 };
+}

@@ -57,6 +57,8 @@ export function scriptsOf({ shards, out, cwd, program, task, input, merge, again
   const odd = [out, cwd, ...program, ...task, ...merge].find((text) => /\p{Cc}/u.test(text));
   if (odd)
     throw new InputError(`${JSON.stringify(odd)} has a control character, which a batch script cannot hold`);
+  if (out.includes("\\"))
+    throw new InputError(`Slurm cannot write its logs in ${out}, which has a backslash`);
   const options = extras.flatMap((text) => text.trim().split(/\s+(?=--?[a-zA-Z])/));
   const isThrottle = (text: string) => /^--array=%\d+$/.test(text);
   const throttle = options.findLast(isThrottle)?.replace("--array=", "") ?? "";
@@ -68,8 +70,7 @@ export function scriptsOf({ shards, out, cwd, program, task, input, merge, again
     ...more.map((option) => `#SBATCH ${option}`),
     "#SBATCH --requeue",
     "#SBATCH --open-mode=append",
-    spell(["--chdir", join(out, LOGS)]),
-    `#SBATCH --output=${log}.log`,
+    spell(["--output", join(out.replaceAll("%", "%%"), LOGS, `${log}.log`)]),
     ...theirs.map(spell),
     `cd ${quote(cwd)} || exit`,
   ];

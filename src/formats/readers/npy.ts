@@ -26,10 +26,11 @@ export interface NumberArray {
   values: ArrayLike<number | bigint | boolean>;
 }
 
-export function readArray(bytes: Uint8Array): NumberArray {
+export function readArray(bytes: Uint8Array, checkShape?: (shape: number[]) => void): NumberArray {
   const { data, shape, dtype, fortranOrder } = parseArray(bytes);
   if (!/^[fiub]\d$/.test(dtype))
     throw new InputError(`the array's dtype is ${dtype}, but it must hold real numbers`);
+  checkShape?.(shape);
   const values = data as unknown as NumberArray["values"];
   const sizeOf = (axes: number[]) => axes.reduce((size, length) => size * length, 1);
   if (values.length !== sizeOf(shape) || !shape.every((length) => Number.isInteger(length) && length >= 0))
@@ -40,12 +41,15 @@ export function readArray(bytes: Uint8Array): NumberArray {
   return { shape, strides, values };
 }
 
-export function readNpy(bytes: Uint8Array): Matrix {
-  const { shape, strides, values } = readArray(bytes);
-  const [n] = shape;
-  if (shape.length !== 2 || shape[1] !== n)
+function checkSquare(shape: number[]): void {
+  if (shape.length !== 2 || shape[0] !== shape[1])
     throw new InputError(`the array has the shape (${shape.join(", ")}), but must be a square matrix`);
-  checkCount("rows in its matrix", n);
+  checkCount("rows in its matrix", shape[0]);
+}
+
+export function readNpy(bytes: Uint8Array): Matrix {
+  const { shape, strides, values } = readArray(bytes, checkSquare);
+  const [n] = shape;
   return {
     n,
     at(row, column) {

@@ -13,6 +13,7 @@ import {
   isPreset,
   type AnyResolvedSpec,
   type AnySweepSpec,
+  type AxisName,
   type Preset,
   type ResolvedCell,
 } from "./spec.ts";
@@ -85,7 +86,26 @@ function without<Layer extends Given | ResolvedCell>(layer: Layer, keys: string[
   return Object.fromEntries(Object.entries(layer).filter(([key]) => !keys.includes(key))) as Layer;
 }
 
-/** Lays the options over a spec or a preset. An option replaces an axis in every cell, and undoes what it makes meaningless. */
+/** An option replaces an axis that the cells agree on. One that they differ in may be tied to others, so there it picks among them. */
+function narrow(cells: ResolvedCell[], axis: AxisName, values: number[] | undefined): ResolvedCell[] {
+  if (!values) return cells;
+  const keys: AxisName[] = axis === "alpha" || axis === "q" ? ["alpha", "q"] : [axis];
+  if (new Set(cells.map((cell) => JSON.stringify(keys.map((key) => cell[key])))).size === 1)
+    return cells.map((cell) => without(cell, keys));
+  const kept = cells.flatMap((cell) => {
+    if (!keys.some((key) => cell[key])) return [cell];
+    const common = cell[axis]?.filter((value) => values.includes(value));
+    return common?.length ? [{ ...cell, [axis]: common }] : [];
+  });
+  const unmet = values.find((value) => kept.every((cell) => cell[axis]?.includes(value) === false));
+  if (unmet !== undefined)
+    throw new InputError(
+      `the spec's cells differ in ${axis}, so that option picks among them, but none has ${unmet}: add a cell for it`,
+    );
+  return kept;
+}
+
+/** Lays the options over a spec or a preset. An option undoes what it makes meaningless. */
 export function layOver(base: AnySweepSpec | Preset, overrides: unknown): Given {
   if (typeof base === "string" && !isPreset(base))
     throw new InputError(
@@ -93,15 +113,12 @@ export function layOver(base: AnySweepSpec | Preset, overrides: unknown): Given 
     );
   const [spec, options] = [layerOf(isPreset(base) ? PRESETS[base] : base), layerOf(overrides, "the options")];
   const undone = CONDITIONS.flatMap(({ keys, on, holds }) => (options[on] && !holds(options) ? keys : []));
-  const replaced = AXES.filter((axis) => options[axis]).flatMap((axis) =>
-    axis === "alpha" || axis === "q" ? ["alpha", "q"] : [axis],
-  );
-  const cells = spec.cells?.map((cell) => without(cell, [...undone, ...replaced]));
-  const distinct = cells && [...new Map(cells.map((cell) => [JSON.stringify(cell), cell])).values()];
-  const given = override(
-    { ...without(spec, undone), cells: replaced.length > 0 ? distinct : cells },
-    options,
-  );
+  const listed = spec.cells?.map((cell) => without(cell, undone));
+  const cells =
+    listed && !options.cells
+      ? AXES.reduce((some, axis) => narrow(some, axis, options[axis]), listed)
+      : undefined;
+  const given = override({ ...without(spec, undone), cells }, options);
 
   for (const { keys, holds, wanted } of CONDITIONS) {
     const idle = keys.find((key) =>
