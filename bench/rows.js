@@ -1,6 +1,7 @@
 // What the benchmark times. docs/performance.md explains the rows.
 
 import { draw, solve, sweep } from "alphafield";
+import { killedAndResumed, stored } from "./folders.js";
 import { grid, potts, randomGraph, threeBody } from "./models.js";
 
 /** The ensemble and law of the exact_* baselines. */
@@ -28,6 +29,12 @@ function cell(n, samples, unit = "samples") {
   const call = (backend) => sweep("figure1", { n, alpha: 0.3, mu: 0, samples, backend });
   return { units: unit === "samples" ? samples : samples * 2 ** n, unit, call };
 }
+
+const storedCell = (samples) => ({
+  name: "Figure 1 cell, N=10, --out",
+  ...stored("figure1", { alpha: 0.3, mu: 0, samples }),
+  within: [1.11, "Figure 1 cell, N=10"],
+});
 
 /** The ensemble of projection_jax.py, drawn and projected on the device. */
 function batched(n, samples, reference = "projection", more) {
@@ -92,6 +99,9 @@ export const ROWS = {
       ...sparse(1, 1e5, { alpha: 0.6, floor: 1 }),
     },
     { name: "Figure 1 cell, N=10", ...cell(10, 2 ** 15), peers: [["sweep_jax.py", 2 ** 15]], ratio: 1 },
+    storedCell(2 ** 15),
+    { name: "sweep, N=2, --rows", ...stored({ n: 2 }, { samples: 2 ** 22, rows: true }), rate: 1e6 },
+    ...killedAndResumed(33),
     { name: "sweep, N=16", ...cell(16, 2 ** 12), peers: [["sweep_jax.py", 2 ** 11, 16]] },
     { name: "sweep, N=20", ...cell(20, 2 ** 9, "states") },
     { name: "sweep, N=24", ...cell(24, 2 ** 5, "states") },
@@ -138,6 +148,9 @@ export const ROWS = {
     { name: "one triple in 50, N=34", ...tables(() => threeBody(34, 0.02), 2 ** 34), rate: 5e11 },
     { name: "all triples, N=34", ...tables(() => threeBody(34, 1), 2 ** 34), rate: 5e11 },
     { name: "Figure 1 cell, N=10", ...cell(10, 2 ** 26), peers: [["sweep_jax.py", 2 ** 22]], rate: 7.5e7 },
+    storedCell(2 ** 26),
+    { name: "sweep, N=10, --rows", ...stored({ n: 10 }, { samples: 2 ** 25, rows: true }), rate: 1e6 },
+    ...killedAndResumed(46),
     { name: "sweep, N=16", ...cell(16, 2 ** 23), peers: [["sweep_jax.py", 2 ** 18, 16]], ratio: 5 },
     { name: "sweep, N=20", ...cell(20, 2 ** 20, "states"), rate: 1e12 },
     { name: "sweep, N=24", ...cell(24, 2 ** 16, "states"), rate: 1e12 },

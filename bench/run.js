@@ -32,10 +32,10 @@ async function timeRow(
     ratio && `target ${ratio}×: ${fastest ? verdict(ours >= ratio * fastest.rate) : "unmeasured"}`,
     rate && `target ${show(rate)}${backend === "gpu" ? " on an H100" : ""}: ${verdict(ours >= rate)}`,
     within &&
-      `${slowdown.toFixed(1)}× the time of "${within[1]}"; target ${within[0]}×: ${verdict(slowdown <= within[0])}`,
+      `${slowdown.toFixed(2)}× the time of "${within[1]}"; target ${within[0]}×: ${verdict(slowdown <= within[0])}`,
   ];
   console.log(
-    `  ${name.padEnd(32)}${show(ours)} ${`${unit}/s`.padEnd(10)}${seconds.toFixed(3)} s   ${notes.filter(Boolean).join("; ")}`,
+    `  ${name.padEnd(36)}${show(ours)} ${`${unit}/s`.padEnd(10)}${seconds.toFixed(3)} s   ${notes.filter(Boolean).join("; ")}`,
   );
 }
 
@@ -54,7 +54,7 @@ if (wanted("cpu")) {
   const ms = (seconds) => `${Math.round(1000 * seconds)} ms`;
   const limit = 2 * bare + 0.1;
   console.log(
-    `  ${"solve, N=10, whole process".padEnd(32)}${ms(whole)}; node -e 0 ${ms(bare)}; target ${ms(limit)}: ${verdict(whole < limit)}`,
+    `  ${"solve, N=10, whole process".padEnd(36)}${ms(whole)}; node -e 0 ${ms(bare)}; target ${ms(limit)}: ${verdict(whole < limit)}`,
   );
 }
 if (wanted("gpu")) {

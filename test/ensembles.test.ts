@@ -369,6 +369,7 @@ it.each([
   [{ n: 3, cells: [] }, /at least one cell/],
   [{ n: 3, potts: 3, methods: "cumulant" }, /cumulant takes pairwise models/],
   [{ n: 40, potts: 3, reference: "enumerate" }, /stops at 2\^53 states/],
+  [{ n: 4000, potts: 3 }, /n is 4000: the model has 71982000 table entries/],
   [{ n: 60, reference: "eliminate" }, /no order was found/],
   [{ n: 3, rows: true }, /rows needs out/],
   [{ n: 3, shard: "0/2" }, /a shard needs out/],

@@ -132,6 +132,12 @@ describe.runIf(process.env.ALPHAFIELD_SLURM)("on a Slurm cluster", { timeout: 60
     expect(status, stderr).toBe(0);
     return JSON.parse(stdout);
   }
+  // scancel delivers the signal at once, but for a task of an array it then sends it again.
+  const warnOfLimit = (task) =>
+    spawnSync("scancel", ["--batch", "--signal=USR1", task], {
+      env: { ...process.env, ...env },
+      timeout: 3000,
+    });
   const summaryOf = (out) => JSON.parse(readFileSync(join(cwd, out, "summary.json"), "utf8"));
 
   beforeAll(async () => void cluster("start", await freePort(), await freePort()), 120_000);
@@ -139,7 +145,7 @@ describe.runIf(process.env.ALPHAFIELD_SLURM)("on a Slurm cluster", { timeout: 60
 
   it.each([
     ["is requeued", (task) => slurm("scontrol", "requeue", task), AWKWARD + " a"],
-    ["nears its time limit", (task) => slurm("scancel", "--batch", "--signal=USR1", task), "limit"],
+    ["nears its time limit", warnOfLimit, "limit"],
   ])("merges an array to the result of one process, when a task %s midway", async (_, interrupt, out) => {
     const command =
       "sweep --n 12,16 --alpha 0.3 --floor 1 --methods callen --observables logZ,binder --samples 30000 --backend cpu".split(
@@ -157,7 +163,7 @@ describe.runIf(process.env.ALPHAFIELD_SLURM)("on a Slurm cluster", { timeout: 60
     ]);
     expect(slurm("scontrol", "show", "job", merge)).toContain(`Comment=${AWKWARD}`);
     await until(() => piecesIn(join(cwd, out)).length > 2);
-    interrupt(slurm("squeue", "--noheader", "--states=running", "--format=%A").trim());
+    interrupt(`${array}_0`);
     await finished();
 
     expect(slurm("scontrol", "show", "job", `${array}_0`)).toMatch(/JobState=COMPLETED.*Restarts=1/s);

@@ -64,7 +64,7 @@ it("tallies past a chunk's end alike in batches of any size", async () => {
   const total = 2 ** 22 + 50_000;
   const values = new Float32Array(total).map((_, k) => k % 1000);
   async function tallyBy(size) {
-    const tally = new Tally({ plans: [], observables: ["logZ"] }, total);
+    const tally = new Tally({ plans: [], observables: ["logZ"] }, { first: 0, count: total });
     for (let first = 0; first < total; first += size) {
       const column = values.subarray(first, first + size);
       await tally.add({ count: column.length, columns: [column], invalid: 0, unconverged: [] });

@@ -14,7 +14,7 @@ export interface Grain {
 }
 
 export const CPU_GRAIN: Grain = { least: 2 ** 22, most: 2 ** 36 };
-export const CARD_GRAIN: Grain = { least: 2 ** 30, most: 2 ** 46 };
+export const CARD_GRAIN: Grain = { least: 2 ** 34, most: 2 ** 46 };
 
 /**
  * Somewhere to do the heavy arithmetic. A device decides how to batch its work, but answers in the order

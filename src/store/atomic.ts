@@ -1,23 +1,13 @@
 // Files that are whole or absent, whenever the process or the machine stops.
 
 import { randomUUID } from "node:crypto";
-import { mkdir, open, readdir, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { reasonFor } from "./read.ts";
 
 /** Readers of Parquet pass over names that begin with a point. */
 const draftOf = (path: string) => join(dirname(path), `.${basename(path)}.${randomUUID()}.tmp`);
 const DRAFT = /^\.(.+)\.[\da-f-]{36}\.tmp$/;
-
-async function writeAndSync(path: string, content: string | Uint8Array): Promise<void> {
-  const file = await open(path, "wx");
-  try {
-    await file.writeFile(content);
-    await file.datasync();
-  } finally {
-    await file.close();
-  }
-}
 
 /** Nothing, if there is no such folder. */
 export const list = (folder: string): Promise<string[]> =>
@@ -43,15 +33,16 @@ async function commit(path: string, fill: (draft: string) => Promise<void>): Pro
   }
 }
 
-export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
-  await commit(path, (draft) => writeAndSync(draft, content));
+/** Waiting for the disk takes far longer than writing. Content that has its own checksum need not `flush`. */
+export async function writeWhole(path: string, content: string | Uint8Array, flush = true): Promise<void> {
+  await commit(path, (draft) => writeFile(draft, content, { flush }));
 }
 
 /** Makes a folder that holds one file, unless it is there already. Of any number of processes, one succeeds. */
 export const claim = (folder: string, name: string, content: string): Promise<boolean> =>
   commit(folder, async (draft) => {
     await mkdir(draft, { recursive: true });
-    await writeAndSync(join(draft, name), content);
+    await writeFile(join(draft, name), content, { flush: true });
   });
 
 /** Removes what killed processes left of files that have since been written. */

@@ -244,7 +244,9 @@ export class Folder<Layout = unknown> {
         this.fresh.add(name);
         this.note(stored);
         writes.push(
-          this.write(fileOf(piece), seal(stored)).catch((error: Error) => void (failure ??= error)),
+          writeWhole(join(this.path, fileOf(piece)), seal(stored), false).catch(
+            (error: Error) => void (failure ??= error),
+          ),
         );
         if (writes.length >= AT_ONCE) await writes.shift();
         if (failure) break;

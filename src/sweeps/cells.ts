@@ -1,5 +1,6 @@
 // What is done in each cell of a sweep, and above all which method gives its true means.
 
+import { FEW_TABLE_STATES } from "../devices/gpu/limits.ts";
 import { InputError } from "../errors.ts";
 import { planOf, type Plan } from "../methods/approximate/approximations.ts";
 import { MIN_SWEEPS } from "../methods/approximate/pool.ts";
@@ -121,7 +122,8 @@ export async function chooseReference(
   const cell = { ...bareCell(spec, point), keepsMeans: spec.means || spec.methods.length > 0 };
   const enumerable = countStatesOf(ensemble) <= MAX_ENUMERATED_BY_DEFAULT;
   const rival = enumerable ? "enumerate" : "gibbs";
-  if (ensemble.topology.kind === "complete" && !ensemble.batch) return rival;
+  const isSmallTable = ensemble.cardinalities && countStatesOf(ensemble) <= FEW_TABLE_STATES;
+  if (ensemble.topology.kind === "complete" && !ensemble.batch && !isSmallTable) return rival;
 
   const elimination = eliminationFor(cell);
   const ceiling = enumerable ? enumerationCost(cell) / speedUp : MAX_ELIMINATED_BY_DEFAULT;

@@ -23,8 +23,17 @@ export interface Work {
 /** Pieces of one cell that go to the device as one stream. */
 const STREAM = 4096;
 
+/** A device that gives this many samples at a time will soon give more, and must not wait for a piece's statistics or rows. */
+const QUICK_BATCH = 128;
+const MAX_CLOSING = 2;
+
 export async function* computePieces(work: Work, all: Iterable<SamplePiece>): AsyncGenerator<Tallied> {
   const { job, layout, cost, rowsOf } = work;
+  const closing: { closed: boolean; tallied: Promise<[Tallied, unknown]> }[] = [];
+  async function* closed(most: number) {
+    while (closing.length > most || closing[0]?.closed) yield (await closing.shift()!.tallied)[0];
+  }
+
   for (const group of batches(
     all,
     () => STREAM,
@@ -37,14 +46,24 @@ export async function* computePieces(work: Work, all: Iterable<SamplePiece>): As
     for await (const scores of scoresOf(job, device, cell, pieces)) {
       if (!open) {
         const piece = nextPiece();
-        open = { tally: new Tally(cell, piece.count), rows: rowsOf?.(cell, piece), left: piece.count };
+        open = { tally: new Tally(cell, piece), rows: rowsOf?.(cell, piece), left: piece.count };
       }
       await open.tally.add(scores);
       await open.rows?.add(scores.columns, scores.count);
-      if ((open.left -= scores.count) > 0) continue;
-      const [tallied] = await Promise.all([open.tally.close(), open.rows?.close()]);
+      if ((open.left -= scores.count) > 0) {
+        if (closing.length > 0) yield* closed(MAX_CLOSING);
+        continue;
+      }
+      const entry = { closed: false, tallied: Promise.all([open.tally.close(), open.rows?.close()]) };
+      // A failure is thrown when its turn comes.
+      entry.tallied.then(
+        () => (entry.closed = true),
+        () => (entry.closed = true),
+      );
+      closing.push(entry);
       open = undefined;
-      yield tallied;
+      yield* closed(scores.count > QUICK_BATCH ? MAX_CLOSING : 0);
     }
   }
+  yield* closed(0);
 }

@@ -49,7 +49,7 @@ const GPU_SPEED_UP = 128;
 /** A sweep of this many cells has pieces enough without cutting each cell finely. */
 const MANY_CELLS = 64;
 
-const VALUES_IN_FILE = 2 ** 23;
+const VALUES_IN_FILE = 2 ** 22;
 
 export const samplesIn = ({ available = Infinity }: Pick<CellLayout, "available">, samples: number): number =>
   Math.min(samples, available);

@@ -2,7 +2,7 @@ import { Memory } from "../../math/zeros.ts";
 
 export type Column = Float32Array | Float64Array;
 
-/** Columns are used again, since fresh memory takes longer to fill than to read. These are all that a card keeps under way. */
+/** Columns are used again, since fresh memory takes longer to fill than to read. Pages that are never written take none. */
 const spare = new Set<Column>();
 const MAX_SPARE = 64;
 

@@ -60,5 +60,5 @@ export function rowsWriter(folder: Folder<Layout>, cell: Cell, piece: SamplePiec
     });
     await folder.write(rowsFileOf(piece.cell, { first, count }), new Uint8Array(bytes));
   }
-  return new Chunks(Math.min(layout.rowsInFile, piece.count), write);
+  return new Chunks(layout.rowsInFile, write);
 }

@@ -1,5 +1,6 @@
 // What a piece's samples come to, and a cell's pieces.
 
+import type { Range } from "../../devices/batching.ts";
 import { onCpu } from "../../devices/cpu/cpu.ts";
 import { Summary, type SavedSummary, type Statistics } from "../../math/summary.ts";
 import type { ApproximationName } from "../../methods/approximate/approximations.ts";
@@ -44,13 +45,16 @@ export interface Outcome {
 /** Samples are summarised in chunks of this many, merged in order. Threads do that, since a card outruns one of them. */
 const CHUNK = 2 ** 20;
 
+/** Less than this is done sooner than a thread would come to it. */
+const SHORT_CHUNK = 2 ** 18;
+
 /** Of summarising a value, in enumerated states that take as long. */
 const VALUE_COST = 2;
 
 const byName = <Value>(names: string[], valueOf: (name: string, k: number) => Value) =>
   Object.fromEntries(names.map((name, k) => [name, valueOf(name, k)]));
 
-/** Takes the scores of a piece of `count` samples in order, in batches of any size. */
+/** Takes the scores of a piece in order, in batches of any size. */
 export class Tally {
   private readonly tallied: Tallied;
   private readonly names: string[];
@@ -59,14 +63,14 @@ export class Tally {
 
   constructor(
     private readonly cell: Cell,
-    count: number,
+    { first, count }: Range,
   ) {
     const methods = cell.plans.map(({ method }) => method);
     this.names = [...columnsOf(cell), ...methods];
     this.tallied = { samples: 0, invalid: 0, unconverged: byName(methods, () => 0), summaries: {} };
     this.chunks = new Chunks(
-      Math.min(count, CHUNK),
-      (columns, length) => summarise(this.names, columns, length),
+      CHUNK,
+      (columns, length) => summarise(this.names, columns, length < SHORT_CHUNK ? length : first + count),
       (summaries) => (count > CHUNK ? this.total.merge(summaries) : (this.tallied.summaries = summaries)),
     );
   }
@@ -86,12 +90,13 @@ export class Tally {
   }
 }
 
-async function summarise(names: string[], columns: Column[], length: number): Promise<Tallied["summaries"]> {
+/** `samples` is how many there are of which these are a part. */
+async function summarise(names: string[], columns: Column[], samples: number): Promise<Tallied["summaries"]> {
   const [m2, m4] = ["m2", "m4"].map((name) => columns[names.indexOf(name)]);
   const all = m2 && m4 ? [...columns, new Float64Array(m2).map((value, row) => value + m4[row])] : columns;
   const summaries: Tallied["summaries"] = {};
   let k = 0;
-  for await (const summary of onCpu(VALUE_COST * length * all.length, "summarise", all))
+  for await (const summary of onCpu(VALUE_COST * samples * all.length, "summarise", all))
     summaries[names[k++] ?? BINDER_SUM] = summary;
   return summaries;
 }

@@ -1,8 +1,9 @@
 // The points that a spec spans, each with its models and its law.
 
 import { InputError, at } from "../../errors.ts";
+import { checkCount } from "../../formats/limits.ts";
 import type { Ensemble } from "../../models/ensembles/ensemble.ts";
-import type { Topology } from "../../models/ensembles/topology.ts";
+import { countEdges, type Topology } from "../../models/ensembles/topology.ts";
 import { lawOf, override, type Law } from "../../models/law.ts";
 import { AXES, type AnyResolvedSpec, type AxisName, type ResolvedCell } from "./spec.ts";
 
@@ -97,11 +98,11 @@ export function gridOf(spec: AnyResolvedSpec, batches?: Map<number, Ensemble>): 
   const usesQ = cells.some(({ q }) => q);
   const shapes = new Map<number, Shape>();
   function shapeOf(n: number): Shape {
-    if (!shapes.has(n))
-      shapes.set(n, {
-        topology: topologyOf(spec, n),
-        cardinalities: potts ? Array<number>(n).fill(potts) : undefined,
-      });
+    if (!shapes.has(n)) {
+      const topology = topologyOf(spec, n);
+      if (potts) at(`n is ${n}`, () => checkCount("table entries", countEdges(topology, n) * potts * potts));
+      shapes.set(n, { topology, cardinalities: potts ? Array<number>(n).fill(potts) : undefined });
+    }
     return shapes.get(n)!;
   }
   return cells.flatMap((cell) =>
