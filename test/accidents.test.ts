@@ -44,8 +44,9 @@ it("gives the unbroken result, with every row once, after twenty kills", { timeo
       await sleep(100 + 150 * uniform());
       child.kill("SIGKILL");
       await ended;
-    } else
-      expect((await stop(`${command} --rows`, "killed", "SIGKILL", 40 * uniform())).signal).toBe("SIGKILL");
+      continue;
+    }
+    expect((await stop(`${command} --rows`, "killed", "SIGKILL", 40 * uniform())).signal).toBe("SIGKILL");
   }
   expect(results(`${command} --rows --out killed`)[0].cells).toEqual(results(command)[0].cells);
   const keys = (await rowsIn(join(cwd, "killed"))).map(({ cell, sample }) => `${cell} ${sample}`);

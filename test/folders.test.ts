@@ -295,7 +295,7 @@ describe("folders of format 1", () => {
   it("merge to the summary that they hold", async () => {
     const { out, summary } = copyOf("sweep");
     rmSync(join(out, "summary.json"));
-    expect({ ...(await merge(out)), seconds: 0 }).toEqual({ ...summary, seconds: 0 });
+    expect(await merge(out)).toEqual({ ...summary, seconds: expect.any(Number) });
     expect(await rowsIn(out)).toHaveLength(24);
     const histograms = copyOf("histograms");
     expect((await merge(histograms.out)).cells).toEqual(histograms.summary.cells);
