@@ -1,21 +1,38 @@
+export { bayes, type Bayes, type BayesOptions } from "./bayes/bayes.ts";
+export type { Marginal } from "./bayes/marginals.ts";
 export type { Backend } from "./devices/choose.ts";
 export { devices, type Survey } from "./devices/survey.ts";
 export { Incomplete, InputError } from "./errors.ts";
+export type { Candidate, CrossValidation } from "./fit/cross-validation.ts";
+export { fit, type Fit, type FittedModel, type Terms } from "./fit/fit.ts";
+export type { FitMethod, FitOptions } from "./fit/options.ts";
+export type { Data, DataOptions } from "./formats/data/options.ts";
+export type { Coding } from "./formats/data/states.ts";
 export { parseDocuments, type Parsed } from "./formats/documents.ts";
 export type { AnyModelFile, EvidenceFile, Label, ModelFile, Vartype } from "./formats/model-file.ts";
 export { readEvidence, readModels, type Format, type ReadOptions } from "./formats/read.ts";
 export type { Reading } from "./formats/readers/reader.ts";
 export { toMar, toPr } from "./formats/uai-results.ts";
 export type { Axis } from "./formats/validate.ts";
+export type { Feature } from "./geometry/expansion.ts";
+export { geometry } from "./geometry/geometry.ts";
+export type { Geometry, GeometryOptions } from "./geometry/model.ts";
 export type { JobOptions, Provenance, StoreOptions, Unfinished } from "./jobs/job.ts";
 export type { Tuning } from "./methods/approximate/approximation.ts";
 export type { ApproximationName } from "./methods/approximate/approximations.ts";
 export type { DensityEntry } from "./methods/enumerate/binning.ts";
 export type { ObservableName, Reference } from "./methods/sweep/cell.ts";
+export type { Curved, FamilyOptions, FamilySpec } from "./manifolds/define.ts";
+export type { Manifold, ManifoldOptions } from "./manifolds/manifold.ts";
+export type { FamilyName } from "./manifolds/names.ts";
+export type { TiedSpins } from "./manifolds/tied.ts";
+export type { Jet } from "./math/jet.ts";
+export { qExp, qLog, qProduct } from "./math/deformed.ts";
 export { merge } from "./merge.ts";
 export type { LawSettings } from "./models/law.ts";
 export { divergence, type DivergenceOptions } from "./solve/divergence.ts";
 export type { Extra } from "./solve/extras.ts";
+export { score, type Score, type ScoreOptions } from "./solve/score.ts";
 export { sample, type Sample, type SampleOptions } from "./solve/sample.ts";
 export type {
   AnySolution,

@@ -3,16 +3,9 @@ import { describe, expect, it } from "vitest";
 import { expectClose } from "./support/backends.ts";
 import { generator } from "./support/models.ts";
 import { expectNaive, naive } from "./support/naive.ts";
+import { npy } from "./support/npy.ts";
 
 const read = async (content, options) => (await readModels(content, options))[0];
-
-function npy(descr, shape, data, order = "False") {
-  const header = `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (${shape}), }`.padEnd(117) + "\n";
-  return Buffer.concat([
-    Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header}`, "latin1"),
-    Buffer.from(data.buffer),
-  ]);
-}
 
 const BQM = {
   type: "BinaryQuadraticModel",

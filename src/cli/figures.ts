@@ -13,6 +13,8 @@ export type Draw = (plots: typeof Plots, document: Document) => SVGSVGElement;
 /** Pixels to a unit of the SVG, which suits print. */
 const ZOOM = 3;
 
+const SANS_SERIF = process.platform === "linux" ? "DejaVu Sans" : "Arial";
+
 /** The plotting libraries take longer to load than a small job takes to run, so they wait until here. */
 async function render(path: string, draw: Draw): Promise<string | Uint8Array> {
   const [plots, { parseHTML }] = await Promise.all([import("../plots/index.ts"), import("linkedom")]);
@@ -23,7 +25,9 @@ async function render(path: string, draw: Draw): Promise<string | Uint8Array> {
       "PNG needs the optional npm package @resvg/resvg-js: run `npm install --include=optional`, or draw SVG",
     );
   });
-  return new Resvg(svg, { fitTo: { mode: "zoom", value: ZOOM } }).render().asPng();
+  return new Resvg(svg, { fitTo: { mode: "zoom", value: ZOOM }, font: { sansSerifFamily: SANS_SERIF } })
+    .render()
+    .asPng();
 }
 
 export async function writeFigure(path: string, draw: Draw, announce: boolean): Promise<void> {

@@ -2,13 +2,17 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { InputError } from "../errors.ts";
+import { addBayes } from "./bayes.ts";
 import { addDevices } from "./devices.ts";
 import { addDraw } from "./draw.ts";
 import { addFigure2 } from "./figure2.ts";
+import { addFit } from "./fit.ts";
+import { addGeometry } from "./geometry.ts";
 import { addMerge } from "./merge.ts";
 import { addPlot } from "./plot.ts";
 import { addSample } from "./sample.ts";
 import { addSchema } from "./schema.ts";
+import { addScore } from "./score.ts";
 import { addSolve } from "./solve.ts";
 import { addSweep } from "./sweep.ts";
 import { remark } from "./terminal.ts";
@@ -26,6 +30,10 @@ for (const add of [
   addPlot,
   addDraw,
   addFigure2,
+  addFit,
+  addScore,
+  addGeometry,
+  addBayes,
   addSchema,
   addDevices,
 ])

@@ -1,6 +1,7 @@
-// The model argument of `solve` and `sample`, and the options that say how to read it.
+// The model argument of a command, and the options that say how to read it.
 
 import type { Command } from "commander";
+import { InputError } from "../errors.ts";
 import { FORMATS, readEvidence, readModels, type ReadOptions } from "../formats/read.ts";
 import type { Reading } from "../formats/readers/reader.ts";
 import { nameOf, readWith } from "../store/read.ts";
@@ -43,4 +44,11 @@ export async function loadModels<Flags extends ModelFlags>(path: string, flags: 
     }));
   });
   return { readings, rest };
+}
+
+/** For a `taker` that has no use for a batch. */
+export async function loadModel<Flags extends ModelFlags>(taker: string, path: string, flags: Flags) {
+  const { readings, rest } = await loadModels(path, flags);
+  if (readings.length > 1) throw new InputError(`${taker} takes one model, but there are ${readings.length}`);
+  return { ...readings[0], rest };
 }

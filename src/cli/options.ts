@@ -27,6 +27,15 @@ export function withFields(command: Command, fields: Record<string, Field>): Com
 
 export const withLevel = (command: Command): Command => withFields(command, LEVEL_FIELDS);
 
+/** For a command that takes one law. */
+export const withLaw = (command: Command): Command =>
+  withLevel(
+    command
+      .option("--alpha <number>", "α (default 1, Boltzmann)", parseNumber)
+      .option("--q <number>", "Tsallis's q = (1 + α)/2, in place of --alpha", parseNumber)
+      .option("--beta <number>", "inverse temperature (default 1)", parseNumber),
+  );
+
 export const withJson = (command: Command): Command =>
   command.option("--json", "print JSON instead of a table");
 

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { InputError, placed } from "../errors.ts";
+import { placed } from "../errors.ts";
 import { EXACT_METHODS } from "../exact/choose.ts";
 import { parseNumber } from "../formats/numbers.ts";
 import { sample, type SampleOptions } from "../solve/sample.ts";
-import { loadModels, withModel, type ModelFlags } from "./models.ts";
-import { withComputing, withLevel } from "./options.ts";
+import { loadModel, withModel, type ModelFlags } from "./models.ts";
+import { withComputing, withLaw } from "./options.ts";
 import { labelText, print, watch } from "./terminal.ts";
 
 interface Flags extends Omit<SampleOptions, "evidence">, ModelFlags {
@@ -16,15 +16,10 @@ export function addSample(program: Command): void {
     .command("sample")
     .description("print exact, independent draws from a model as CSV")
     .option("--rows <count>", "the number of draws (default 1; 1e6 is fine)", parseNumber)
-    .option("--method <name>", `${EXACT_METHODS.join(", ")} (default auto)`)
-    .option("--alpha <number>", "α (default 1, Boltzmann)", parseNumber)
-    .option("--q <number>", "Tsallis's q = (1 + α)/2, in place of --alpha", parseNumber)
-    .option("--beta <number>", "inverse temperature (default 1)", parseNumber);
+    .option("--method <name>", `${EXACT_METHODS.join(", ")} (default auto)`);
 
-  withComputing(withModel(withLevel(command))).action(async (path: string, { json, ...flags }: Flags) => {
-    const { readings, rest: options } = await loadModels(path, flags);
-    if (readings.length > 1) throw new InputError(`sample takes one model, but there are ${readings.length}`);
-    const [{ model, place, remarks }] = readings;
+  withComputing(withModel(withLaw(command))).action(async (path: string, { json, ...flags }: Flags) => {
+    const { model, place, remarks, rest: options } = await loadModel("sample", path, flags);
     const result = await watch((hooks) => sample(model, { ...options, ...hooks })).catch((error: unknown) => {
       throw placed(place, error);
     });

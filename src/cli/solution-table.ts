@@ -1,19 +1,19 @@
 // A solution as a table for people.
 
 import type { AnySolution, Extras } from "../solve/solution.ts";
-import { align, digits } from "./tables.ts";
+import { align, digits, timing } from "./tables.ts";
 import { labelText } from "./terminal.ts";
 
 /** `maximized` shows the file's objective beside the energy. */
 export function* solutionTable(solution: AnySolution, maximized: boolean): Generator<string> {
-  const { method, exact, converged, alpha, beta, offset, backend, device, seconds, logZ, energy } = solution;
+  const { method, exact, converged, alpha, beta, offset, backend, logZ, energy } = solution;
   // No more digits than the device computes.
   const places = backend === "gpu" ? 6 : 10;
   const show = (value: number) => digits(value, places + 1);
   const fixed = (value: number) => (Number(value.toFixed(places)) + 0).toFixed(places);
   const verdict = exact ? "exact" : `approximate, ${converged ? "converged" : "not converged"}`;
 
-  yield `method  ${method} (${verdict}), ${digits(seconds, 2)} s on the ${backend.toUpperCase()} (${device})`;
+  yield `method  ${method} (${verdict}), ${timing(solution)}`;
   yield `law     α = ${digits(alpha, 15)}, β = ${beta}, offset ${show(offset)}${"floorEstimated" in solution ? " (estimated)" : ""}`;
   if (energy) {
     const variance = energy.variance === undefined ? "" : `, variance ${show(energy.variance)}`;

@@ -41,19 +41,17 @@ export const printUnfinished = (result: Unfinished, json?: boolean): Promise<voi
     json ? JSON.stringify(result) : `This shard is done for now. ${printable(result.warnings.at(-1)!)}`,
   ]);
 
-const PIECE = 2 ** 12;
-
 /** An object's JSON with its long lists in pieces, so that the text of a million variables is never held whole. */
-export function* jsonOf(object: object): Generator<string> {
+export function* jsonOf(object: object, piece = 2 ** 12): Generator<string> {
   let before = "{";
   for (const [key, value] of Object.entries(object)) {
     if (value === undefined) continue;
     yield `${before}${JSON.stringify(key)}:`;
     before = ",";
-    if (!Array.isArray(value) || value.length <= PIECE) yield JSON.stringify(value);
+    if (!Array.isArray(value) || value.length <= piece) yield JSON.stringify(value);
     else {
-      for (let first = 0; first < value.length; first += PIECE)
-        yield (first === 0 ? "[" : ",") + JSON.stringify(value.slice(first, first + PIECE)).slice(1, -1);
+      for (let first = 0; first < value.length; first += piece)
+        yield (first === 0 ? "[" : ",") + JSON.stringify(value.slice(first, first + piece)).slice(1, -1);
       yield "]";
     }
   }

@@ -40,6 +40,16 @@ const schema = record({
   ),
   vartype: oneOf(VARTYPES),
   evidence: evidenceKey,
+  coding: z.array(
+    z.custom<(string | null)[]>(
+      (pair) =>
+        Array.isArray(pair) &&
+        pair.length === 2 &&
+        pair.every((each) => each === null || typeof each === "string"),
+      must("two strings, of which either may be null"),
+    ),
+    must("a list with a pair of values for each variable"),
+  ),
 });
 
 export interface CheckedModel {
@@ -49,6 +59,7 @@ export interface CheckedModel {
   /** Absent if some variable has other than two states. */
   vartype: Vartype | undefined;
   evidence: EvidenceFile | undefined;
+  coding: (string | null)[][] | undefined;
 }
 
 export function checkModel(file: unknown): CheckedModel {
@@ -62,6 +73,7 @@ export function checkModel(file: unknown): CheckedModel {
     labels,
     vartype,
     evidence,
+    coding,
     ...settings
   } = checked;
   if (!fields && !couplings && !labels && !cardinalities && !factors)
@@ -76,7 +88,7 @@ export function checkModel(file: unknown): CheckedModel {
     ? checked[sizer]!.length
     : 1 + Math.max(largestIndex(pairs, 2), largestIndex(tables.map(({ scope }) => scope)));
   checkCount("variables", n);
-  for (const key of ["fields", "labels"] as const) {
+  for (const key of ["fields", "labels", "coding"] as const) {
     const length = checked[key]?.length ?? n;
     if (length !== n)
       throw new InputError(`there are ${length} ${key} for ${n} ${sizer}: give one for each variable`);
@@ -122,6 +134,7 @@ export function checkModel(file: unknown): CheckedModel {
     labels: labels ? checkLabels(labels) : states.map((_, i) => i),
     vartype: other >= 0 ? undefined : (vartype ?? (cardinalities && !twoValued ? "binary" : "spin")),
     evidence,
+    coding,
   };
 }
 

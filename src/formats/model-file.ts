@@ -26,6 +26,8 @@ export interface ModelFile extends LawSettings {
   /** Default `spin`. */
   vartype?: Vartype;
   evidence?: EvidenceFile;
+  /** From a fit: for each variable, what the data had for its two states. Only `score` reads it. */
+  coding?: readonly (readonly (string | null)[])[];
   cardinalities?: undefined;
 }
 

@@ -39,12 +39,14 @@ export interface Unfinished extends Provenance {
 }
 
 const WORTH_ANNOUNCING = 600;
+const BREATH_MS = 50;
 
 /** One call's bookkeeping: its device, clock, progress, remarks and cancellation. */
 export class Job {
   device!: Device;
   private readonly startedAt = performance.now();
   private readonly warnings: string[] = [];
+  private breathedAt = this.startedAt;
   private total = 0;
   private done = 0;
 
@@ -124,6 +126,14 @@ export class Job {
     this.options.signal?.throwIfAborted();
     this.done += cost;
     this.options.onProgress?.(this.done < this.total ? this.done / this.total : 1);
+  }
+
+  /** For long work on the caller's thread: now and then, lets a signal or a timer in. */
+  async breathe(): Promise<void> {
+    if (performance.now() - this.breathedAt < BREATH_MS) return;
+    await new Promise((resolve) => setTimeout(resolve));
+    this.breathedAt = performance.now();
+    this.options.signal?.throwIfAborted();
   }
 
   warn(remark: string): void {

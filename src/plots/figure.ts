@@ -9,6 +9,9 @@ const COLUMNS = 4;
 const KEY_WIDTH = 120;
 const LETTER_WIDTH = 7;
 
+/** Standard errors in half of a 95% interval. */
+export const BAND = 1.96;
+
 /** Okabe and Ito's colours, which colour-blind readers can tell apart, each with a symbol of its own. */
 const STYLES = [
   { colour: "#0072b2", symbol: "times" },
@@ -30,6 +33,7 @@ export interface Panel {
   title: string;
   x: Plot.ScaleOptions;
   y: Plot.ScaleOptions;
+  margins?: Pick<Plot.PlotOptions, "marginLeft" | "marginBottom">;
   marks: Plot.Markish[];
 }
 
@@ -39,14 +43,18 @@ export function figure(
   caption: string,
   series: string[],
   panels: Panel[],
-  { heading, columns = COLUMNS }: { heading?: string; columns?: number } = {},
+  {
+    heading,
+    columns = COLUMNS,
+    size = PANEL,
+  }: { heading?: string; columns?: number; size?: typeof PANEL } = {},
 ): SVGSVGElement {
-  const width = Math.max(Math.min(panels.length, columns), 2) * PANEL.width;
+  const width = Math.max(Math.min(panels.length, columns), 2) * size.width;
   const keyWidth = series.reduce((most, name) => Math.max(most, 30 + LETTER_WIDTH * name.length), KEY_WIDTH);
   const keysPerRow = Math.max(Math.floor((width - 16) / keyWidth), 1);
   const drop = heading ? 24 : 0;
   const top = HEADER + drop + 20 * Math.max(Math.ceil(series.length / keysPerRow) - 1, 0);
-  const height = top + Math.ceil(panels.length / columns) * PANEL.height;
+  const height = top + Math.ceil(panels.length / columns) * size.height;
   const svg = element(document, "svg", {
     xmlns: SVG,
     width,
@@ -74,16 +82,17 @@ export function figure(
     Plot.plot({ document, width, height: top, margin: 0, marks: [...titles, ...keys] }),
   );
 
-  panels.forEach(({ title, x, y, marks }, k) => {
-    const transform = `translate(${(k % columns) * PANEL.width} ${top + Math.floor(k / columns) * PANEL.height})`;
+  panels.forEach(({ title, x, y, margins, marks }, k) => {
+    const transform = `translate(${(k % columns) * size.width} ${top + Math.floor(k / columns) * size.height})`;
     const group = element(document, "g", { transform });
     group.append(
       Plot.plot({
         document,
-        ...PANEL,
+        ...size,
         marginTop: 30,
         marginBottom: 40,
         marginLeft: 48,
+        ...margins,
         x: { labelAnchor: "center", labelArrow: false, inset: 12, ticks: 5, ...x },
         y: { labelArrow: false, grid: true, nice: true, ticks: 5, ...y },
         marks: [

@@ -6,7 +6,7 @@ import type { Statistics } from "../math/summary.ts";
 import { SYMBOLS, axesOf, varyingAxes } from "../sweeps/results/axes.ts";
 import type { AnyCellResult, AnySweepResult } from "../sweeps/results/result.ts";
 import type { AxisName, FigureOptions } from "../sweeps/spec/spec.ts";
-import { figure, styleOf, type Panel } from "./figure.ts";
+import { BAND, figure, styleOf, type Panel } from "./figure.ts";
 
 export interface SweepFigure extends FigureOptions {
   /** By default the errors, or the observables if there are no methods. */
@@ -18,9 +18,6 @@ const MAX_PANELS = 100;
 /** More curves than this go in panels of their own, and more points than this lose their symbols. */
 const MAX_CURVES = 14;
 const MAX_SYMBOLS = 16;
-
-/** Standard errors in half of a 95% band. */
-const BAND = 1.96;
 
 /** A logarithmic scale ends here, since an exact method's error is rounding. */
 const SMALLEST = 1e-6;

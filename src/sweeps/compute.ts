@@ -34,36 +34,42 @@ export async function* computePieces(work: Work, all: Iterable<SamplePiece>): As
     while (closing.length > most || closing[0]?.closed) yield (await closing.shift()!.tallied)[0];
   }
 
-  for (const group of batches(
-    all,
-    () => STREAM,
-    ({ cell }) => cell,
-  )) {
-    const cell = work.cellAt(group[0].cell);
-    const device = layout.cells[group[0].cell].onCpu ? cpuDevice(cost) : job.device;
-    const [pieces, nextPiece] = tee(group);
-    let open: { tally: Tally; rows?: Chunks<void>; left: number } | undefined;
-    for await (const scores of scoresOf(job, device, cell, pieces)) {
-      if (!open) {
-        const piece = nextPiece();
-        open = { tally: new Tally(cell, piece), rows: rowsOf?.(cell, piece), left: piece.count };
+  try {
+    for (const group of batches(
+      all,
+      () => STREAM,
+      ({ cell }) => cell,
+    )) {
+      const cell = work.cellAt(group[0].cell);
+      const device = layout.cells[group[0].cell].onCpu ? cpuDevice(cost) : job.device;
+      const [pieces, nextPiece] = tee(group);
+      let open: { tally: Tally; rows?: Chunks<void>; left: number } | undefined;
+      for await (const scores of scoresOf(job, device, cell, pieces)) {
+        if (!open) {
+          const piece = nextPiece();
+          open = { tally: new Tally(cell, piece), rows: rowsOf?.(cell, piece), left: piece.count };
+        }
+        await open.tally.add(scores);
+        await open.rows?.add(scores.columns, scores.count);
+        if ((open.left -= scores.count) > 0) {
+          if (closing.length > 0) yield* closed(MAX_CLOSING);
+          continue;
+        }
+        const entry = { closed: false, tallied: Promise.all([open.tally.close(), open.rows?.close()]) };
+        // A failure is thrown when its turn comes.
+        entry.tallied.then(
+          () => (entry.closed = true),
+          () => (entry.closed = true),
+        );
+        closing.push(entry);
+        open = undefined;
+        yield* closed(scores.count > QUICK_BATCH ? MAX_CLOSING : 0);
       }
-      await open.tally.add(scores);
-      await open.rows?.add(scores.columns, scores.count);
-      if ((open.left -= scores.count) > 0) {
-        if (closing.length > 0) yield* closed(MAX_CLOSING);
-        continue;
-      }
-      const entry = { closed: false, tallied: Promise.all([open.tally.close(), open.rows?.close()]) };
-      // A failure is thrown when its turn comes.
-      entry.tallied.then(
-        () => (entry.closed = true),
-        () => (entry.closed = true),
-      );
-      closing.push(entry);
-      open = undefined;
-      yield* closed(scores.count > QUICK_BATCH ? MAX_CLOSING : 0);
     }
+  } catch (error) {
+    // What is finished is worth keeping.
+    yield* closed(0);
+    throw error;
   }
   yield* closed(0);
 }

@@ -12,10 +12,12 @@ import { divergeParts, type Pair } from "./diverge.ts";
 import { drawStates, highestStates, type Draws } from "./pick-states.ts";
 import { drawPlanes, scoreSamples } from "./sample.ts";
 import { sumBlock } from "./sum-block.ts";
+import { sumPowers } from "./sum-powers.ts";
 import { censusOfParts, countParts, sumParts } from "./sum-parts.ts";
 
 const tasks = {
   sum: (blocks: Block[]) => blocks.map((block) => sumBlock(block)),
+  sumPowers,
 
   approximate: (trials: Trial[]) => trials.map(approximate),
   runOnce: (run: number, trial: Trial) => runOnce(trial, run),

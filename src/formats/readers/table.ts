@@ -55,12 +55,29 @@ export class Table {
     private readonly text: string,
     decimal: Interpretation["decimal"],
     { comment, delimiter }: { comment?: RegExp; delimiter?: string } = {},
+    /** Whether its cells may be any text, in which case a # within a line begins no comment. */
+    private readonly hasLabels = false,
   ) {
     this.isComment = (line) => COMMENT.test(line) || comment?.test(line) === true;
     // Titles and headers come first, so the last line is the surest to be data.
     this.delimiter =
       delimiter ?? delimiterOf(lastLine(text, (line) => /\d/.test(line) && !this.isComment(line)));
     this.decimals = new Decimals(decimal, this.delimiter);
+  }
+
+  /** A table of observations, which need hold no number and may have one column. */
+  static ofData(text: string, decimal: Interpretation["decimal"]): Table {
+    const lines: string[] = [];
+    lastLine(
+      text,
+      (line) => /\S/.test(line) && !COMMENT.test(line) && lines.push(line.replaceAll(/"[^"]*"/g, "0")) === 5,
+    );
+    const isCommon = (mark: string | RegExp) =>
+      2 * lines.filter((line) => line.trim().split(mark).length > 1).length >= lines.length;
+    const marks = ["\t", ";", ...(decimal === "comma" ? [] : [","]), "|"];
+    // Blanks separate cells only if they do so on every line, since a label may hold one.
+    const spaced = lines.slice(0, 2).every((line) => /\S\s+\S/.test(line)) && isCommon(/\s+/);
+    return new Table(text, decimal, { delimiter: marks.find(isCommon) ?? (spaced ? " " : "\t") }, true);
   }
 
   /** Every row that is not empty. */
@@ -75,7 +92,7 @@ export class Table {
         delimiter === " " ? whole.replace(TRAILING_COMMENT, "").trim().replaceAll(/\s+/g, " ") : whole;
       const [split] = line.includes('"')
         ? Papa.parse<string[]>(line, { delimiter }).data
-        : [line.replace(TRAILING_COMMENT, "").split(delimiter)];
+        : [(this.hasLabels ? line : line.replace(TRAILING_COMMENT, "")).split(delimiter)];
       const cells = split.map((cell) => cell.trim());
       while (cells.at(-1) === "") cells.pop();
       if (cells.length > 0) yield { line: number, cells };

@@ -1,0 +1,96 @@
+// Sums of the products of a few spins under several powers of one weight, in float64.
+
+import { productsOf } from "../../math/products.ts";
+import { walsh } from "../../math/walsh.ts";
+import type { SpinModel } from "../../models/spin-model.ts";
+import {
+  columnHeights,
+  fillInner,
+  inner,
+  loadTile,
+  rowHeights,
+  shapeTile,
+  type TileShape,
+} from "./spin-tile.ts";
+
+/** With the bracket B = 1 + r·E and the weight w = B^(1/r): w/B^divisions, or if it is not `weighted` 1/B^divisions. */
+export interface Power {
+  weighted: boolean;
+  divisions: number;
+  /** The most spins in a product. */
+  order: number;
+}
+
+export interface PowerSums {
+  /** Σ w, and if some power is not weighted Σ log w. */
+  total: number;
+  logs: number;
+  /** For each power, in the order of `Products`. */
+  sums: Float64Array[];
+}
+
+const TILE_BITS = 10;
+const weights = new Float64Array(2 ** TILE_BITS);
+const reciprocals = new Float64Array(2 ** TILE_BITS);
+const terms = new Float64Array(2 ** TILE_BITS);
+
+/** Nothing, if some bracket is not positive and has to be. */
+export function sumPowers({
+  model,
+  r,
+  powers,
+}: {
+  model: SpinModel;
+  r: number;
+  powers: Power[];
+}): PowerSums | undefined {
+  const shape = shapeTile(model.n, TILE_BITS);
+  const { tileBits } = shape;
+  const size = 2 ** tileBits;
+  const mayCutOff = r > 0 && powers.every(({ weighted }) => weighted);
+  const found: PowerSums = { total: 0, logs: 0, sums: [] };
+  const gatherers = powers.map(({ order }) => {
+    const products = productsOf(model.n, order);
+    const masks = products.masks(tileBits);
+    return { masks, kept: new Float64Array(masks.length), collect: products.collector(tileBits) };
+  });
+  fillInner(model, shape);
+  for (let tile = 0; tile < 2 ** (model.n - tileBits); tile++) {
+    loadTile(model, shape, tile);
+    if (!weighTile(found, shape, r) && !mayCutOff) return undefined;
+    powers.forEach(({ weighted, divisions }, k) => {
+      const { masks, kept, collect } = gatherers[k];
+      terms.set(weighted ? weights : reciprocals);
+      for (let left = weighted ? divisions : divisions - 1; left > 0; left--)
+        for (let state = 0; state < size; state++) terms[state] *= reciprocals[state];
+      walsh(terms, size);
+      for (let at = 0; at < masks.length; at++) kept[at] = terms[masks[at]];
+      found.sums[k] = collect(kept);
+    });
+  }
+  return found;
+}
+
+/** Returns whether every bracket is positive. */
+function weighTile(found: PowerSums, { rows, columns }: TileShape, r: number): boolean {
+  let [total, logs, positive] = [0, 0, true];
+  for (let row = 0, state = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++, state++) {
+      const energy = inner[state] + columnHeights[column] + rowHeights[row];
+      const bracket = 1 + r * energy;
+      if (!(bracket > 0)) {
+        weights[state] = reciprocals[state] = 0;
+        positive = false;
+        continue;
+      }
+      const reciprocal = (reciprocals[state] = 1 / bracket);
+      // The second term restores what rounding the bracket lost, at less than log1p's cost.
+      const log = r === 0 ? energy : (Math.log(bracket) + (r * energy - (bracket - 1)) * reciprocal) / r;
+      total += weights[state] = Math.exp(log);
+      logs += log;
+    }
+  }
+  found.total += total;
+  found.logs += logs;
+  return positive;
+}

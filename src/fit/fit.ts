@@ -1,0 +1,156 @@
+import type { Data } from "../formats/data/options.ts";
+import type { Coding } from "../formats/data/states.ts";
+import type { ModelFile } from "../formats/model-file.ts";
+import { Job, type Provenance } from "../jobs/job.ts";
+import { POWERS_COST } from "../jobs/powers.ts";
+import { sumOver } from "../math/vectors.ts";
+import { PairFeatures } from "../models/features.ts";
+import { lawOf } from "../models/law.ts";
+import { assignFolds, crossValidate, type CrossValidation } from "./cross-validation.ts";
+import { checkFinite, redundancies } from "./degeneracy.ts";
+import { aimOf, logsUnder, memberOf, standardErrorsOf, type Member } from "./methods.ts";
+import { MAX_NEWTON_SPINS, optimise, type Optimum } from "./optimum.ts";
+import { checkOptions, type FitMethod, type FitOptions } from "./options.ts";
+import { Rows, pack } from "./rows.ts";
+import { NEWTON_PASSES, averagesUnder } from "./sums.ts";
+
+/** A number for each variable, and `[i, j, number]` for each pair. */
+export interface Terms {
+  fields: number[];
+  couplings: number[][];
+}
+
+/** A model file with logZ = 0. */
+export interface FittedModel extends Terms, Required<Pick<ModelFile, "q" | "offset">> {
+  labels: (string | number)[];
+  coding: Coding[];
+}
+
+export interface Fit extends Provenance {
+  /** Describes the data. For `q-likelihood` it is the escort of `estimate`, and so has another q. */
+  model: FittedModel;
+  /** For `q-likelihood`: the paper's estimator. */
+  estimate?: FittedModel;
+  method: FitMethod;
+  q: number;
+  pseudoRows: number;
+  l2: number;
+  converged: boolean;
+  /** Those that were fitted, those left out for a blank, and those of the first to which `model` gives probability 0. */
+  rows: number;
+  skippedRows: number;
+  impossibleRows: number;
+  /** For each variable, the values that stand for −1 and for +1. */
+  coding: Coding[];
+  /** The mean of log p under `model`. It is −Infinity, or in JSON null, if a row is impossible. */
+  logLikelihood: number;
+  /** Of `model`, and of `estimate`. Absent if they were not asked for, or if θ is not unique. */
+  standardErrors?: Terms;
+  estimateStandardErrors?: Terms;
+  /** ⟨x_i⟩ and ⟨x_i·x_j⟩. */
+  moments: Record<"data" | "model", { means: number[]; correlations: number[][] }>;
+  crossValidation?: CrossValidation;
+}
+
+const MAX_VARIABLES = 40;
+
+/** Roughly the passes that L-BFGS takes. */
+const LBFGS_PASSES = 100;
+
+/** Fits a pairwise model of spins to rows of binary data. */
+export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
+  const checked = checkOptions(options);
+  const { method, pseudoRows, l2 } = checked;
+  const job = new Job(options);
+  const { readSpins } = await import("../formats/data/index.ts");
+  const { columns, labels, coding, skipped, remarks } = readSpins(data, options, MAX_VARIABLES);
+  const [features, states] = [new PairFeatures(labels.length), pack(columns)];
+  const [rows, names] = [new Rows(features, states), labels.map((label) => JSON.stringify(label))];
+  const isSmall = features.n <= MAX_NEWTON_SPINS;
+  const isSlow = (q: number) => options.q === "auto" && !isSmall && method === "likelihood" && q < 1;
+  const qs = checked.qs.filter((q) => !isSlow(q));
+  if (qs.length < checked.qs.length)
+    job.warn(
+      `beyond ${MAX_NEWTON_SPINS} variables auto leaves out q below 1, which can take far longer: to try such values, list them`,
+    );
+  const foldOf = qs.length > 1 ? assignFolds(checked.folds, rows.count, skipped) : undefined;
+  for (const remark of remarks) job.warn(remark);
+  if (pseudoRows + l2 > 0)
+    for (const remark of redundancies(rows, names))
+      job.warn(
+        `${remark}, so it is the ${pseudoRows > 0 ? "pseudo-rows" : "penalty"} and not the data that ${pseudoRows > 0 ? "keep" : "keeps"} the fit finite`,
+      );
+
+  const cost = 2 ** features.n * (isSmall ? NEWTON_PASSES * POWERS_COST : LBFGS_PASSES);
+  const fits = 1 + (foldOf ? qs.length * new Set(foldOf).size : 0);
+  await job.choose({ cost: isSmall ? 0 : fits * cost, beyondGpu: undefined });
+  await job.expect(fits * cost, "fit fewer columns");
+  async function fitTo(some: Rows, q: number, curved = false): Promise<Optimum> {
+    if (pseudoRows + l2 === 0 && q >= 1) await checkFinite(job, some, names);
+    const optimum = await optimise(job, some, aimOf(checked, q), curved);
+    // The passes have counted themselves.
+    job.extend(-cost);
+    return optimum;
+  }
+  const { q, ...crossValidation } = foldOf
+    ? await crossValidate(features, states, foldOf, qs, fitTo)
+    : { q: qs[0] };
+  const wantsErrors = checked.standardErrors ?? isSmall;
+  const optimum = await fitTo(rows, q, wantsErrors);
+
+  const { converged, point } = optimum;
+  const member = { ...memberOf(optimum), ...(method !== "q-likelihood" && { q }) };
+  const errors = wantsErrors && converged ? standardErrorsOf(optimum) : undefined;
+  const logs = logsUnder(member, rows);
+  const overRows = (term: (log: number) => number) =>
+    sumOver(logs.length, (k) => rows.counts[k] * term(logs[k]));
+  const impossibleRows = overRows((log) => Number(log === -Infinity));
+  const [{ means }] = (await averagesUnder(job, features, features.modelOf(member.theta, -member.psi), [
+    lawOf({ q: member.q }),
+  ]))!;
+
+  if (!converged)
+    job.warn(
+      `the fit did not converge${q < 1 ? ", as can happen at the edge of a cut-off" : ""}: try more pseudo-rows, or q nearer to 1`,
+    );
+  if (wantsErrors && converged && !errors)
+    job.warn("other parameters give the same distribution, so there are no standard errors");
+  if (method === "likelihood" && q > 1.5)
+    job.warn("this far above q = 1 the likelihood can have several peaks, and this may not be the highest");
+  if (impossibleRows > 0)
+    job.warn(`the model cuts off ${impossibleRows} of the ${rows.count} rows, so the log-likelihood is −∞`);
+  if (method === "q-likelihood" && q !== 1)
+    job.warn(
+      `the q-likelihood makes the escort describe the data, so the model is that escort, with q = ${Number(member.q.toPrecision(6))}; the paper's estimator is under estimate`,
+    );
+  const fileOf = (each: Member): FittedModel => ({
+    q: each.q,
+    offset: -each.psi,
+    labels,
+    coding,
+    ...features.shape(each.theta),
+  });
+  const momentsOf = (values: number[]) => ({
+    means: features.shape(values).fields,
+    correlations: features.shape(values).couplings,
+  });
+  return {
+    model: fileOf(member),
+    ...(method === "q-likelihood" && { estimate: fileOf({ q, theta: point.at, psi: point.psi }) }),
+    method,
+    q,
+    pseudoRows,
+    l2,
+    converged,
+    rows: rows.count,
+    skippedRows: skipped.length,
+    impossibleRows,
+    coding,
+    logLikelihood: overRows((log) => log) / rows.count,
+    ...(errors && { standardErrors: features.shape(errors.member) }),
+    ...(errors && method === "q-likelihood" && { estimateStandardErrors: features.shape(errors.estimate) }),
+    moments: { data: momentsOf(rows.means), model: momentsOf(means) },
+    ...("candidates" in crossValidation && { crossValidation }),
+    ...job.provenance(),
+  };
+}

@@ -1,0 +1,69 @@
+// How a fit's loss is minimised.
+
+import type { Job } from "../jobs/job.ts";
+import { factor, type Factored } from "../math/cholesky.ts";
+import { lbfgs } from "../math/minimise/lbfgs.ts";
+import { newton, type Minimum } from "../math/minimise/newton.ts";
+import { Objective, type Aim, type Estimate } from "./objective.ts";
+import type { Rows } from "./rows.ts";
+import { deviceSums, exactSums } from "./sums.ts";
+
+/** Up to here a Hessian takes a core well under a second, and Newton's method is the quickest. */
+export const MAX_NEWTON_SPINS = 24;
+
+/** Up to here it is worth the wait, where L-BFGS has failed. */
+const MAX_RESCUED_SPINS = 30;
+
+export interface Optimum extends Minimum<Estimate> {
+  objective: Objective;
+}
+
+export function exactObjective(job: Job, rows: Rows, aim: Aim): Objective {
+  const sum = exactSums(job, rows.features);
+  return new Objective(rows, aim, async (...input) => (await job.breathe(), sum(...input)));
+}
+
+async function descend(objective: Objective, from?: Estimate, tolerance?: number): Promise<Optimum> {
+  const start = (from && (await objective.at(from.at, from.psi))) ?? (await objective.start())!;
+  const { move, hessianAt, metricAt, unit, lossUnit } = objective;
+  return { ...(await newton(start, { move, hessianAt, metricAt, unit, lossUnit, tolerance })), objective };
+}
+
+/** Below q = 1 the pseudo-rows are a barrier against the cut-off. It is weak, and so is approached in stages. */
+export async function byNewton(job: Job, rows: Rows, aim: Aim, from?: Estimate): Promise<Optimum> {
+  if (!from && aim.r > 0 && !aim.escort && aim.pseudoRows > 0)
+    for (let pseudoRows = rows.count; pseudoRows > 2 * aim.pseudoRows; pseudoRows /= 4)
+      from = (await descend(exactObjective(job, rows, { ...aim, pseudoRows }), from, 1e-3)).point;
+  return descend(exactObjective(job, rows, aim), from);
+}
+
+async function byLbfgs(job: Job, rows: Rows, aim: Aim): Promise<Optimum> {
+  const objective = new Objective(rows, aim, deviceSums(job, rows.features));
+  const { move, lossUnit } = objective;
+  const rounding = job.device.backend === "gpu" ? 1e-6 : 1e-11;
+  const divisions = aim.escort ? 1 : 2;
+  const pseudoShare = Math.max(aim.pseudoRows, 1) / (rows.count + Math.max(aim.pseudoRows, 1));
+  let factored: Factored | undefined;
+  const { point, fall } = await lbfgs((await objective.start())!, {
+    move,
+    // If rounding spoils one, the last will do.
+    preconditionerAt: (near) =>
+      (factored = factor(objective.spreadAt(near, divisions, pseudoShare), aim.l2) ?? factored!).solve,
+    lossUnit,
+    noise: 10 * rounding * lossUnit,
+    tolerance: Math.max(rounding ** 2, 1e-16),
+  });
+  // The fall times the rows is the square of the distance from the optimum, in standard errors.
+  return { point, objective, converged: fall < Math.max(1e-3 / rows.count, 1e-10) };
+}
+
+/** With `curved`, the result has a Hessian. */
+export async function optimise(job: Job, rows: Rows, aim: Aim, curved: boolean): Promise<Optimum> {
+  const { n } = rows.features;
+  if (n <= MAX_NEWTON_SPINS && job.device.backend === "cpu") return byNewton(job, rows, aim);
+  const rough = await byLbfgs(job, rows, aim);
+  if (rough.converged) return curved ? byNewton(job, rows, aim, rough.point) : rough;
+  if (n > MAX_RESCUED_SPINS) return rough;
+  job.warn("L-BFGS did not converge, so Newton's method took over, on the CPU");
+  return byNewton(job, rows, aim);
+}

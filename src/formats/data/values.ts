@@ -1,0 +1,21 @@
+// What the text in a cell stands for.
+
+import { parseNumber } from "../numbers.ts";
+
+export const isBlank = (text: string): boolean => /^(|n\/?a|<na>|#n\/a|nan|null|\?)$/i.test(text);
+
+/** The number, whichever its decimal mark, or else the text in lower case. */
+export function meaningOf(text: string): number | string {
+  const plain = text.normalize("NFKC").toLowerCase();
+  const value = parseNumber(plain.replace(",", "."));
+  return typeof value === "number" ? value + 0 : plain;
+}
+
+const AFFIRMATIVE = /^(y|yes|yea|t|true|on|up|present|positive|pos|\+|ja|oui|wahr|vrai)$/;
+const NEGATIVE = /^(n|no|nay|f|false|off|down|absent|negative|neg|[-−]|nein|non|falsch|faux)$/;
+
+/** +1 for a positive number or a word such as "yes", −1 for their opposites, and otherwise 0. */
+export function polarityOf(meaning: number | string): number {
+  if (typeof meaning === "number") return meaning > 0 ? 1 : -1;
+  return AFFIRMATIVE.test(meaning) ? 1 : NEGATIVE.test(meaning) ? -1 : 0;
+}

@@ -1,0 +1,38 @@
+// A pass over a spin model's states that sums several powers of its weight, on the CPU's threads.
+
+import { mapEach, upTo } from "../devices/batching.ts";
+import { onCpu } from "../devices/cpu/cpu.ts";
+import type { Power, PowerSums } from "../devices/cpu/sum-powers.ts";
+import { productsOf } from "../math/products.ts";
+import { condition, type SpinModel } from "../models/spin-model.ts";
+import type { Job } from "./job.ts";
+
+/** Of one state, in enumerated states that take as long. */
+export const POWERS_COST = 16;
+
+/** Nothing, if some bracket is not positive and has to be. `passes` is how many like it the job will make. */
+export async function sumPowers(
+  job: Job,
+  model: SpinModel,
+  r: number,
+  powers: Power[],
+  passes = 1,
+): Promise<PowerSums | undefined> {
+  const { n } = model;
+  const free = Math.min(n, Math.max(n - 3, 14), 18);
+  const collectors = powers.map(({ order }) => productsOf(n, order).collector(free));
+  const tasks = mapEach(upTo(2 ** (n - free)), (held) => ({
+    model: condition(model, free, held),
+    r,
+    powers,
+  }));
+  const whole: PowerSums = { total: 0, logs: 0, sums: [] };
+  for await (const part of onCpu(passes * POWERS_COST * 2 ** n, "sumPowers", tasks)) {
+    if (!part) return undefined;
+    whole.total += part.total;
+    whole.logs += part.logs;
+    whole.sums = collectors.map((collect, k) => collect(part.sums[k]));
+    job.advance(POWERS_COST * 2 ** free);
+  }
+  return whole;
+}

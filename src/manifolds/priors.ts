@@ -1,0 +1,98 @@
+// Priors, as densities in a family's chart.
+
+import { Jet } from "../math/jet.ts";
+import { dot, norm, plus, sumOver, tabled } from "../math/vectors.ts";
+import { Curvature } from "./curvature.ts";
+import type { Family } from "./family.ts";
+import { Frame, orthonormal } from "./frame.ts";
+
+/** The logarithm of a density is a local term, plus one that is known only by its change along a path. */
+export interface Prior {
+  /** NaN where float64 cannot tell. */
+  local(frame: Frame, z: number[]): number;
+  /** Along a straight line that is cut into this many pieces. */
+  along?(from: number[], to: number[], pieces: number): number;
+}
+
+export const frameIn = ({ ambient, thetaInChart }: Family, z: readonly number[]): Frame | undefined =>
+  Frame.at(ambient, thetaInChart, z);
+
+export const pointOf = ({ chart }: Family, z: readonly number[]): number[] =>
+  chart.at(Jet.variables(z)).map(({ value }) => value);
+
+export const logJacobian = ({ chart }: Family, z: number[]): number =>
+  orthonormal(chart.at(Jet.variables(z)).map(({ first }) => first)).logVolume;
+
+/** Points with no symmetry, near to z and further off. A form can be closed at symmetric ones alone. */
+const around = (z: number[]) =>
+  tabled(12, (k) => z.map((each, a) => each + 0.15 * 1.3 ** k * Math.sin(1 + 7.3 * k + 2.9 * a * (k + 1))));
+
+/** Where τ is least closed among some points around z, unless it is closed at them all. */
+export function findTwist(family: Family, z: number[]): { at: number[]; size: number } | undefined {
+  const twists = around(z).flatMap((point) => {
+    const frame = frameIn(family, point);
+    const curvature = frame?.isAffine ? undefined : Curvature.at(frame);
+    if (!curvature) return [];
+    const { metric, dTau } = curvature;
+    const size = Math.max(
+      ...dTau.flatMap((row, a) =>
+        row.map((each, b) => Math.abs(each) / Math.sqrt(metric[a][a] * metric[b][b])),
+      ),
+    );
+    // Rounding grows with the cubic form, and as the metric nears singularity.
+    const rounding =
+      (1e-11 * (1 + dot(frame!.tau, curvature.raise(frame!.tau)))) / frame!.span.soundness ** 4;
+    return size > rounding ? [{ at: pointOf(family, point), size }] : [];
+  });
+  return twists.sort((a, b) => b.size - a.size)[0];
+}
+
+/** Gauss and Legendre's five points on [0, 1]. */
+const RULE = [0, -1, 1, -1, 1].map((side, k) => {
+  const outer = k > 2 ? 1 : -1;
+  return {
+    node: (1 + (side * Math.sqrt(5 + 2 * outer * Math.sqrt(10 / 7))) / 3) / 2,
+    weight: side === 0 ? 64 / 225 : (322 - 13 * outer * Math.sqrt(70)) / 1800,
+  };
+});
+
+/** ρ = √det g·exp(−αφ/2), where dφ = τ. That needs τ closed, unless α = 0. `z` is some point of the family. */
+export function parallelPrior(family: Family, alpha: number, z: number[]): Prior {
+  // Where θ is affine, φ is log det g.
+  const isAffine = around(z).every((point) => frameIn(family, point)?.isAffine);
+  const power = isAffine ? 1 - alpha : 1;
+  const local = ({ span: { logVolume } }: Frame) => (Number.isFinite(logVolume) ? power * logVolume : NaN);
+  if (alpha === 0 || isAffine) return { local: power === 0 ? () => 0 : local };
+  return {
+    local,
+    along(from, to, pieces) {
+      const step = plus(to, from, -1).map((each) => each / pieces);
+      const tauAt = (t: number) => dot(step, frameIn(family, plus(from, step, t))?.tau ?? []);
+      return (
+        (-alpha / 2) *
+        sumOver(pieces, (piece) =>
+          RULE.reduce((sum, { node, weight }) => sum + weight * tauAt(piece + node), 0),
+        )
+      );
+    },
+  };
+}
+
+/** From the logarithm of a density over u. */
+export const givenPrior = (family: Family, logDensity: (u: number[]) => number): Prior => ({
+  local(_, z) {
+    const jacobian = logJacobian(family, z);
+    return Number.isFinite(jacobian) ? logDensity(pointOf(family, z)) + jacobian : NaN;
+  },
+});
+
+/** log ρ(to) − log ρ(from). */
+export function logRatio(family: Family, prior: Prior, from: number[], to: number[]): number {
+  const [here, there] = [from, to].map((z) => {
+    const frame = frameIn(family, z);
+    return frame ? prior.local(frame, z) : NaN;
+  });
+  return (
+    there - here + (prior.along?.(from, to, Math.min(Math.ceil(8 * norm(plus(to, from, -1))), 400) || 1) ?? 0)
+  );
+}

@@ -1,0 +1,22 @@
+// The q-exponential and the q-logarithm, in terms of r = 1 − q so that they keep their precision near q = 1.
+
+/** The logarithm of exp_q(x). Past the cut-off it is −Infinity below q = 1, and NaN above. */
+export function logOfExp(r: number, x: number): number {
+  if (r === 0) return x;
+  return r * x > -1 ? Math.log1p(r * x) / r : r * x <= -1 && r > 0 ? -Infinity : NaN;
+}
+
+/** log_q of e^x. */
+export const logOfPower = (r: number, x: number): number => (r === 0 ? x : Math.expm1(r * x) / r);
+
+/** exp_q(x) = (1 + (1 − q)x)^(1/(1 − q)). Where that bracket is not positive it is 0 for q < 1, and NaN for q > 1. */
+export const qExp = (x: number, q: number): number => Math.exp(logOfExp(1 - q, x));
+
+/** log_q(x) = (x^(1 − q) − 1)/(1 − q). */
+export const qLog = (x: number, q: number): number => logOfPower(1 - q, Math.log(x));
+
+/** x ⊗_q y = exp_q(log_q x + log_q y), or NaN where x^(1 − q) + y^(1 − q) ≤ 1. */
+export function qProduct(x: number, y: number, q: number): number {
+  const sum = qLog(x, q) + qLog(y, q);
+  return (1 - q) * sum <= -1 ? NaN : qExp(sum, q);
+}

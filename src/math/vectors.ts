@@ -1,0 +1,49 @@
+export type Vector = ArrayLike<number>;
+
+export function dot(a: Vector, b: Vector): number {
+  let sum = 0;
+  for (let k = 0; k < a.length; k++) sum += a[k] * b[k];
+  return sum;
+}
+
+export const norm = (a: Vector): number => Math.sqrt(dot(a, a));
+
+export function largest(a: Vector): number {
+  let most = 0;
+  for (let k = 0; k < a.length; k++) most = Math.max(most, Math.abs(a[k]));
+  return most;
+}
+
+/** a + factor·b. */
+export function plus(a: Vector, b: Vector, factor = 1): number[] {
+  const sum = Array<number>(a.length);
+  for (let k = 0; k < a.length; k++) sum[k] = a[k] + factor * b[k];
+  return sum;
+}
+
+export const times = (a: Vector, factor: number): number[] => Array.from(a, (each) => factor * each);
+
+export function tabled<Entry>(length: number, entryAt: (k: number) => Entry): Entry[] {
+  const entries: Entry[] = [];
+  for (let k = 0; k < length; k++) entries.push(entryAt(k));
+  return entries;
+}
+
+export function sumOver(length: number, termAt: (k: number) => number): number {
+  let sum = 0;
+  for (let k = 0; k < length; k++) sum += termAt(k);
+  return sum;
+}
+
+export const square = (size: number, entryAt: (a: number, b: number) => number): number[][] =>
+  tabled(size, (a) => tabled(size, (b) => entryAt(a, b)));
+
+export const cube = (size: number, entryAt: (a: number, b: number, c: number) => number): number[][][] =>
+  tabled(size, (a) => square(size, (b, c) => entryAt(a, b, c)));
+
+/** Symmetric to the last bit: it asks only for b ≤ a. */
+export function symmetric(size: number, entryAt: (a: number, b: number) => number): number[][] {
+  const rows = square(size, (a, b) => (b <= a ? entryAt(a, b) : 0));
+  for (let a = 0; a < size; a++) for (let b = 0; b < a; b++) rows[b][a] = rows[a][b];
+  return rows;
+}

@@ -1,0 +1,80 @@
+// The features F of a family p = exp_q(θ·F − ψ), and their moments.
+
+import { productsOf } from "../math/products.ts";
+import { symmetric, tabled, type Vector } from "../math/vectors.ts";
+import { addCoupling, emptyModel, type SpinModel } from "./spin-model.ts";
+
+/** Sums over the states of some weight times 1, F_a, F_a·F_b and F_a·F_b·F_c. Only those that were summed may be asked for. */
+export interface Moments {
+  total: number;
+  first: number[];
+  second: (a: number, b: number) => number;
+  third: (a: number, b: number, c: number) => number;
+}
+
+/** Σ weight·(F_a − η_a)(F_b − η_b). */
+export const spreadAbout = ({ total, first, second }: Moments, eta: Vector): number[][] =>
+  symmetric(eta.length, (a, b) => second(a, b) - eta[a] * first[b] - eta[b] * (first[a] - eta[a] * total));
+
+/** Every spin, and then the pairs (0, 1), (0, 2) and so on. */
+export class PairFeatures {
+  readonly spins: number[][];
+  /** By the order of the products: where F_a·F_b is among them, for b ≤ a. */
+  private readonly places: number[][][] = [];
+
+  constructor(readonly n: number) {
+    this.spins = [
+      ...tabled(n, (i) => [i]),
+      ...tabled(n, (i) => tabled(n - 1 - i, (k) => [i, i + 1 + k])).flat(),
+    ];
+  }
+
+  get count(): number {
+    return this.spins.length;
+  }
+
+  modelOf(theta: Vector, constant: number): SpinModel {
+    const model = { ...emptyModel(this.n), constant };
+    this.spins.forEach(([i, j], a) =>
+      j === undefined ? (model.fields[i] = theta[a]) : addCoupling(model, i, j, theta[a]),
+    );
+    return model;
+  }
+
+  thetaOf({ n, fields, couplings }: SpinModel): number[] {
+    return this.spins.map(([i, j]) => (j === undefined ? fields[i] : couplings[i * n + j]));
+  }
+
+  /** A value for each feature, shaped as in a model file. */
+  shape(values: number[]): { fields: number[]; couplings: number[][] } {
+    const { n, spins } = this;
+    return {
+      fields: values.slice(0, n),
+      couplings: spins.slice(n).map(([i, j], k) => [i, j, values[n + k]]),
+    };
+  }
+
+  /** From the sums of the products of up to `order` spins, times `scale`. */
+  moments(sums: Float64Array, order: number, scale = 1): Moments {
+    const { spins, places } = this;
+    const products = productsOf(this.n, order);
+    const placeOf = (...some: number[]) => products.placeOf(some.flatMap((a) => spins[a]));
+    return {
+      total: scale * sums[0],
+      first: spins.map((each) => scale * sums[products.placeOf(each)]),
+      second(a, b) {
+        places[order] ??= spins.map((_, row) => tabled(row + 1, (column) => placeOf(row, column)));
+        return scale * sums[b < a ? places[order][a][b] : places[order][b][a]];
+      },
+      third: (a, b, c) => scale * sums[placeOf(a, b, c)],
+    };
+  }
+
+  /** θ·F + constant at states that are distinct and in rising order. */
+  evaluate(theta: Vector, constant: number, states: Float64Array): Float64Array {
+    const products = productsOf(this.n, 2);
+    const coefficients = new Float64Array(products.size).fill(constant, 0, 1);
+    this.spins.forEach((each, a) => (coefficients[products.placeOf(each)] = theta[a]));
+    return products.evaluate(states, coefficients);
+  }
+}

@@ -1,0 +1,114 @@
+// How likely some rows are under a model.
+
+import { InputError, at } from "../errors.ts";
+import { checkModel } from "../formats/check-model.ts";
+import { dataKeys, type Data, type DataOptions } from "../formats/data/options.ts";
+import type { AnyModelFile } from "../formats/model-file.ts";
+import { jobKeys, record, validate } from "../formats/validate.ts";
+import type { JobOptions, Provenance } from "../jobs/job.ts";
+import { logOfExp, logOfPower } from "../math/deformed.ts";
+import { sumOver } from "../math/vectors.ts";
+import { peakOf } from "../models/law.ts";
+import type { Model } from "../models/model.ts";
+import { solve } from "./solve.ts";
+import { subjectOf } from "./subject.ts";
+
+export interface ScoreOptions extends DataOptions, JobOptions {}
+
+export interface Score extends Provenance {
+  /** Those that were scored, those left out for a blank, and those of the first that have probability 0. */
+  rows: number;
+  skippedRows: number;
+  impossibleRows: number;
+  /** The mean of log p, which is −Infinity if any row is impossible. In JSON that is null. */
+  logLikelihood: number;
+  standardError: number;
+  /** Σ log_q p, and its exp_q: the q-product of the rows' probabilities, or NaN where there is none. */
+  logQLikelihood: number;
+  qLikelihood: number;
+}
+
+const schema = record({ ...dataKeys, ...jobKeys });
+
+/** Rows that stay in the cache while every term goes over them. */
+const STRETCH = 4096;
+
+function energiesOf(
+  { constant, fields, couplings, factors, cardinalities }: Model,
+  columns: Uint8Array[],
+): Float64Array {
+  const energies = new Float64Array(columns[0].length).fill(constant);
+  for (let first = 0; first < energies.length; first += STRETCH) {
+    const end = Math.min(first + STRETCH, energies.length);
+    fields.forEach((h, i) => {
+      for (let row = first, x = columns[i]; row < end && h !== 0; row++)
+        energies[row] += h * (2 * x[row] - 1);
+    });
+    for (const [i, j, J] of couplings)
+      for (let row = first, x = columns[i], y = columns[j]; row < end; row++)
+        energies[row] += J * (1 - 2 * (x[row] ^ y[row]));
+    for (const { scope, table } of factors)
+      for (let row = first; row < end; row++)
+        energies[row] += table[scope.reduce((index, i) => index * cardinalities[i] + columns[i][row], 0)];
+  }
+  return energies;
+}
+
+/** The likelihood of rows under any model that can be solved exactly, such as a fit. */
+export async function score(model: AnyModelFile, data: Data, options: ScoreOptions = {}): Promise<Score> {
+  const {
+    columns: _columns,
+    transpose: _transpose,
+    header: _header,
+    decimal: _decimal,
+    ...hooks
+  } = validate(schema, options, "the options");
+  const startedAt = performance.now();
+  const checked = at("the model", () => checkModel(model));
+  if (checked.labels.length === 0) throw new InputError("the model has no variables");
+  const { readMatching } = await import("../formats/data/index.ts");
+  const { columns, skipped, remarks } = readMatching(data, options, checked);
+  for (const remark of remarks) options.onWarning?.(remark);
+  const { logZ, offset, energy, backend, device, warnings } = await solve(model, {
+    ...(hooks as JobOptions),
+    method: "exact",
+  });
+  const { laws, reduction } = subjectOf(model, [{}]);
+  const { r, beta, floor } = laws[0];
+
+  // Measured from the peak, a small floor survives.
+  const highest = -beta * (beta < 0 ? energy!.max : energy!.min);
+  const spread = Math.abs(beta) * (energy!.max - energy!.min);
+  const peak = peakOf(
+    { ...laws[0], offset, floor: reduction.evidence.length > 0 ? undefined : floor },
+    highest,
+    spread,
+  );
+  const logs = energiesOf(checked.model, columns).map((each, row) =>
+    each === -Infinity || reduction.evidence.some(([i, state]) => columns[i][row] !== state)
+      ? -Infinity
+      : peak.logWeight - logZ! + logOfExp(r, Math.min(beta * each - highest, 0) / peak.bracket),
+  );
+  const rows = logs.length;
+  const impossibleRows = sumOver(rows, (row) => Number(logs[row] === -Infinity));
+  const logLikelihood = sumOver(rows, (row) => logs[row]) / rows;
+  const logQLikelihood = sumOver(rows, (row) => logOfPower(r, logs[row]));
+  const own =
+    impossibleRows > 0
+      ? [`${impossibleRows} of ${rows} rows have probability 0, so the log-likelihood is −∞`]
+      : [];
+  for (const remark of own) options.onWarning?.(remark);
+  return {
+    logLikelihood,
+    standardError: Math.sqrt(sumOver(rows, (row) => (logs[row] - logLikelihood) ** 2) / (rows - 1) / rows),
+    rows,
+    skippedRows: skipped.length,
+    impossibleRows,
+    logQLikelihood,
+    qLikelihood: r * logQLikelihood <= -1 ? NaN : Math.exp(logOfExp(r, logQLikelihood)),
+    backend,
+    device,
+    seconds: (performance.now() - startedAt) / 1000,
+    warnings: [...remarks, ...warnings, ...own],
+  };
+}
