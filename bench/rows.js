@@ -1,6 +1,7 @@
 // What the benchmark times. docs/performance.md explains the rows.
 
 import { draw, solve, sweep } from "alphafield";
+import { fits } from "./fits.js";
 import { killedAndResumed, stored } from "./folders.js";
 import { grid, potts, randomGraph, threeBody } from "./models.js";
 
@@ -120,6 +121,7 @@ export const ROWS = {
         approximate: true,
       })),
     ),
+    ...fits.cpu,
   ],
   gpu: [
     {
@@ -169,5 +171,6 @@ export const ROWS = {
     { name: "batched bp, N=128", ...batched(128, 2 ** 14, "bp") },
     { name: "batched gibbs, N=128", ...batched(128, 2 ** 11, "gibbs", { referenceSteps: 256 }) },
     ...largeSparse(["projection", "bp", "gibbs"], [1e6]),
+    ...fits.gpu,
   ],
 };

@@ -21,6 +21,7 @@ const LAYERS = [
   "geometry",
   "fit",
   "bayes",
+  "on-demand.ts",
   "plots",
   "index.ts",
   "cli",

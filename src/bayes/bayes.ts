@@ -2,31 +2,19 @@ import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
 import { dataKeys, type Data, type DataOptions } from "../formats/data/options.ts";
 import type { Coding } from "../formats/data/states.ts";
-import { jobKeys, must, record, show, validate, type Axis } from "../formats/validate.ts";
+import { jobKeys, must, record, validate, type Axis } from "../formats/validate.ts";
 import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
-import { Curvature } from "../manifolds/curvature.ts";
 import { familyKeys, point, type FamilyOptions, type FamilySpec } from "../manifolds/define.ts";
-import type { Family } from "../manifolds/family.ts";
-import { Frame } from "../manifolds/frame.ts";
 import { ON_THE_CPU } from "../manifolds/manifold.ts";
-import { findTwist, frameIn, givenPrior, parallelPrior, pointOf, type Prior } from "../manifolds/priors.ts";
-import { factor } from "../math/cholesky.ts";
-import type { Minimum } from "../math/minimise/newton.ts";
-import { dot, largest, plus, sumOver, symmetric, tabled, times } from "../math/vectors.ts";
+import { givenPrior, pointOf, type LogDensity } from "../manifolds/priors.ts";
+import { dot, tabled } from "../math/vectors.ts";
 import { spinAt } from "../models/spin-model.ts";
+import { firstOrderAt, limitOf } from "./estimates.ts";
 import { marginalsOf, type Marginal } from "./marginals.ts";
-import { differences, maximise, stepsAt, type Peak } from "./maxima.ts";
-import { observe, type Observations } from "./observations.ts";
-import {
-  MAX_PARAMETERS,
-  averageOver,
-  quadratureOf,
-  worstOf,
-  type Posterior,
-  type Quadrature,
-} from "./quadrature.ts";
-
-type LogDensity = (u: number[]) => number;
+import { maximise } from "./maxima.ts";
+import { observe } from "./observations.ts";
+import { checkConverges, parallelPriorFor, posteriorOf } from "./posterior.ts";
+import { MAX_PARAMETERS, averageOver, quadratureOf, worstOf } from "./quadrature.ts";
 
 export interface BayesOptions extends FamilyOptions, DataOptions, JobOptions {
   /** In place of the α-parallel prior: the logarithm of a smooth density over the parameters, up to a constant. */
@@ -64,83 +52,6 @@ const schema = record({
 });
 
 const MAX_OUTCOMES = 1000;
-
-/** More than this on the outermost nodes means that an integral does not converge. */
-const MAX_TAIL = 1e-3;
-
-const rounded = (u: number[]) => show(u.map((each) => Number(each.toPrecision(3))));
-
-function parallelPriorFor({ family, means, rows }: Observations, alpha: number): Prior {
-  const start = family.chart.of(family.start);
-  const twist = alpha !== 0 && findTwist(family, start);
-  if (twist)
-    throw new InputError(
-      `there is no α-parallel prior at α = ${alpha}, because the Tchebychev form is not closed, as at ${rounded(twist.at)}: only Jeffreys's exists, at connection 0`,
-    );
-  const objection = family.objection?.(means, rows, alpha);
-  if (objection) throw new InputError(objection);
-  return parallelPrior(family, alpha, start);
-}
-
-async function posteriorOf({ family, means, rows }: Observations, prior: Prior): Promise<Posterior> {
-  const start = family.chart.of(family.start);
-  // A symmetric start can be a saddle, or have no metric.
-  for (const nudge of [0, 0.1, 0.5]) {
-    const near = start.map((each, a) => each + nudge * Math.cos(2 * a));
-    const found =
-      Curvature.at(frameIn(family, near)) && (await maximise(family, means, near, { prior, rows }));
-    if (!found) continue;
-    const { point: mode, converged, drift } = found;
-    if (drift || !converged)
-      throw new InputError(
-        `the posterior is improper, or has its peak at an edge: it goes on rising past ${rounded(pointOf(family, mode.at))}`,
-      );
-    const covariance = factor(mode.hessian)?.inverse();
-    const spread = covariance && factor(symmetric(start.length, (a, b) => covariance[a][b] / rows))?.lower();
-    if (spread) return { family, prior, means, rows, mode, spread };
-  }
-  throw new InputError(
-    `no peak of the posterior was found from ${rounded(family.start)}: check that the parameters all change the distribution, and that the prior is positive there`,
-  );
-}
-
-function checkConverges(quadrature: Quadrature): void {
-  if (!(quadrature.mass.tail < MAX_TAIL) || quadrature.nodes.length === 0)
-    throw new InputError(
-      "the posterior is improper, or nearly so: its integral goes on growing with the range. Give more rows, or a prior that falls faster",
-    );
-  if (!(worstOf(quadrature, "tail") < MAX_TAIL))
-    throw new InputError(
-      "the mixture has no finite means, and so no projection: give more rows, or a prior that falls faster",
-    );
-  if (worstOf(quadrature, "roughness") > 0.1)
-    throw new InputError(
-      "the posterior is too rough to integrate, as when it has distant peaks: narrow the family's bounds",
-    );
-}
-
-/** Where a search that runs off in the chart ends up, if that is on the domain's edge. */
-function limitOf(family: Family, { point: { at }, drift }: Minimum<Peak>): number[] | null {
-  const [near, far] = [20, 40].map((length) => pointOf(family, plus(at, drift!, length / largest(drift!))));
-  return largest(plus(near, far, -1)) < 1e-9 ? far.map((each) => Number(each.toFixed(9)) + 0) : null;
-}
-
-/** û + g⁻¹(∂ log ρ − Γ^(1)_ab^b)/n, which for an α-parallel prior is û + (1 − α)/(2n)·♯τ. */
-function firstOrderAt(
-  { family, rows }: Observations,
-  mle: number[],
-  prior: number | LogDensity,
-): number[] | null {
-  const frame = Frame.at(family.ambient, family.theta, mle);
-  const curvature = Curvature.at(frame);
-  if (!frame || !curvature) return null;
-  const traces = curvature.upper(1).map((matrix) => sumOver(mle.length, (b) => matrix[b][b]));
-  const push =
-    typeof prior === "number"
-      ? times(frame.tau, (1 - prior) / 2)
-      : plus(differences(prior, mle, times(stepsAt(frame, mle), 0.01)), traces, -1);
-  return plus(mle, curvature.raise(push), 1 / rows);
-}
 
 /** The posterior of a curved exponential family, its mixture, and the projected Bayes estimate. */
 export async function bayes(spec: FamilySpec, data: Data, options: BayesOptions = {}): Promise<Bayes> {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Bayes, BayesOptions } from "../bayes/bayes.ts";
 import { FAMILY_NAMES } from "../manifolds/names.ts";
+import { bayes } from "../on-demand.ts";
 import { codingLines, loadFamily, readBytes, withData, withFamily } from "./data.ts";
 import { writeFigure } from "./figures.ts";
 import { checkFigurePath, checkWritable } from "./files.ts";
@@ -24,7 +25,7 @@ export function addBayes(program: Command): void {
 
   withComputing(withData(withFamily(command))).action(
     async (name: string, path: string, { json, plot, ...options }: Flags) => {
-      const [{ bayes }, family] = await Promise.all([import("../bayes/bayes.ts"), loadFamily(name)]);
+      const family = await loadFamily(name);
       if (plot) await Promise.all([checkFigurePath(plot), checkWritable(plot, [path])]);
       const data = await readBytes(path);
       const result = await watch((hooks) => bayes(family, data, { ...options, ...hooks }));

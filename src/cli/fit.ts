@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Fit } from "../fit/fit.ts";
-import type { FitOptions } from "../fit/options.ts";
+import { checkOptions, type FitOptions } from "../fit/options.ts";
 import { parseNumber } from "../formats/numbers.ts";
+import { fit } from "../on-demand.ts";
 import { writeWhole } from "../store/atomic.ts";
 import { codingLines, onData, withData } from "./data.ts";
 import { writeFigure } from "./figures.ts";
@@ -31,10 +32,6 @@ export function addFit(program: Command): void {
     .option("--plot <file>", "draw the couplings, the fields and the moments, as .svg or .png");
 
   withComputing(withData(command)).action(async (path: string, { json, out, plot, ...options }: Flags) => {
-    const [{ fit }, { checkOptions }] = await Promise.all([
-      import("../fit/fit.ts"),
-      import("../fit/options.ts"),
-    ]);
     checkOptions(options);
     if (out) await checkWritable(out, [path, plot]);
     if (plot) await Promise.all([checkFigurePath(plot), checkWritable(plot, [path])]);

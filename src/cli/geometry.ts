@@ -4,6 +4,7 @@ import { parseNumber } from "../formats/numbers.ts";
 import type { Geometry, GeometryOptions } from "../geometry/model.ts";
 import type { Manifold, ManifoldOptions } from "../manifolds/manifold.ts";
 import { FAMILY_NAMES, isFamilyName } from "../manifolds/names.ts";
+import { geometry } from "../on-demand.ts";
 import { loadFamily, readBytes, withFamily } from "./data.ts";
 import { loadModel, withModel, type ModelFlags } from "./models.ts";
 import { withComputing, withLaw } from "./options.ts";
@@ -32,7 +33,6 @@ export function addGeometry(program: Command): void {
 
   withComputing(withModel(withLaw(withFamily(command)))).action(
     async (path: string, { json, ...flags }: Flags) => {
-      const { geometry } = await import("../geometry/geometry.ts");
       if (flags.at !== undefined || isFamilyName(path)) {
         const family = await loadFamily(path);
         const result = await watch((hooks) => geometry(family, { ...(flags as ManifoldOptions), ...hooks }));

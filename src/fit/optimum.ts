@@ -62,7 +62,10 @@ export async function optimise(job: Job, rows: Rows, aim: Aim, curved: boolean):
   const { n } = rows.features;
   if (n <= MAX_NEWTON_SPINS && job.device.backend === "cpu") return byNewton(job, rows, aim);
   const rough = await byLbfgs(job, rows, aim);
-  if (rough.converged) return curved ? byNewton(job, rows, aim, rough.point) : rough;
+  if (rough.converged && !curved) return rough;
+  if (job.device.backend === "gpu" && rough.converged)
+    job.warn("the last steps and the standard errors run on the CPU, in float64");
+  if (rough.converged) return byNewton(job, rows, aim, rough.point);
   if (n > MAX_RESCUED_SPINS) return rough;
   job.warn("L-BFGS did not converge, so Newton's method took over, on the CPU");
   return byNewton(job, rows, aim);

@@ -30,7 +30,7 @@ export interface Sums {
 export type SumStates = (model: SpinModel, r: number, evenly: boolean) => Promise<Sums | undefined>;
 
 /** Roughly the steps that Newton's method takes. */
-export const NEWTON_PASSES = 20;
+export const NEWTON_PASSES = 40;
 
 /** In float64 on the CPU, with what a Hessian needs. */
 export const exactSums =

@@ -78,8 +78,10 @@ export function parallelPrior(family: Family, alpha: number, z: number[]): Prior
   };
 }
 
-/** From the logarithm of a density over u. */
-export const givenPrior = (family: Family, logDensity: (u: number[]) => number): Prior => ({
+/** Over u, up to a constant. */
+export type LogDensity = (u: number[]) => number;
+
+export const givenPrior = (family: Family, logDensity: LogDensity): Prior => ({
   local(_, z) {
     const jacobian = logJacobian(family, z);
     return Number.isFinite(jacobian) ? logDensity(pointOf(family, z)) + jacobian : NaN;

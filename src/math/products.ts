@@ -11,6 +11,7 @@ export class Products {
   /** The places of the products that have room for another spin. */
   private readonly roomy: Int32Array;
   private readonly spare: Float64Array[] = [];
+  private readonly knownMasks: Int32Array[] = [];
   readonly size: number;
 
   /** Of at most `order` among `n` spins. */
@@ -37,7 +38,9 @@ export class Products {
 
   /** The bit masks of those. */
   masks(spins: number): Int32Array {
-    return new Int32Array(2 ** spins).map((_, mask) => mask).filter((mask) => countOnes(mask) <= this.order);
+    return (this.knownMasks[spins] ??= new Int32Array(2 ** spins)
+      .map((_, mask) => mask)
+      .filter((mask) => countOnes(mask) <= this.order));
   }
 
   /** A spin that is named twice cancels. */

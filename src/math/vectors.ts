@@ -21,7 +21,11 @@ export function plus(a: Vector, b: Vector, factor = 1): number[] {
   return sum;
 }
 
-export const times = (a: Vector, factor: number): number[] => Array.from(a, (each) => factor * each);
+export function times(a: Vector, factor: number): number[] {
+  const product = Array<number>(a.length);
+  for (let k = 0; k < a.length; k++) product[k] = factor * a[k];
+  return product;
+}
 
 export function tabled<Entry>(length: number, entryAt: (k: number) => Entry): Entry[] {
   const entries: Entry[] = [];

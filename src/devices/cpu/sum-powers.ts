@@ -61,14 +61,17 @@ export function sumPowers({
     powers.forEach(({ weighted, divisions }, k) => {
       const { masks, kept, collect } = gatherers[k];
       terms.set(weighted ? weights : reciprocals);
-      for (let left = weighted ? divisions : divisions - 1; left > 0; left--)
-        for (let state = 0; state < size; state++) terms[state] *= reciprocals[state];
+      for (let left = weighted ? divisions : divisions - 1; left > 0; left--) divide(size);
       walsh(terms, size);
       for (let at = 0; at < masks.length; at++) kept[at] = terms[masks[at]];
       found.sums[k] = collect(kept);
     });
   }
   return found;
+}
+
+function divide(size: number): void {
+  for (let state = 0; state < size; state++) terms[state] *= reciprocals[state];
 }
 
 /** Returns whether every bracket is positive. */

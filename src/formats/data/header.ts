@@ -36,7 +36,7 @@ function judgesOf({ columns, rows }: Grid, states: boolean): (((text: string) =>
     return (text) => {
       const meaning = meaningOf(text);
       if (numeric !== isNumeric(text)) return !own.has(meaning);
-      if (own.has(meaning) || own.size > 2 || !states) return false;
+      if (own.has(meaning) || own.size > 2 || (numeric && !states)) return false;
       return own.size === 2 || !(anywhere.has(meaning) || polarityOf(meaning) !== 0);
     };
   });

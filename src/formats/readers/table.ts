@@ -93,7 +93,7 @@ export class Table {
       const [split] = line.includes('"')
         ? Papa.parse<string[]>(line, { delimiter }).data
         : [(this.hasLabels ? line : line.replace(TRAILING_COMMENT, "")).split(delimiter)];
-      const cells = split.map((cell) => cell.trim());
+      const cells = /\s/.test(line) ? split.map((cell) => cell.trim()) : split;
       while (cells.at(-1) === "") cells.pop();
       if (cells.length > 0) yield { line: number, cells };
     }
