@@ -40,7 +40,16 @@ export default defineConfig({
         ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
       ],
       // They slow down as much if exported from one chunk to another, so all that a thread runs stays together.
-      output: { ...output, codeSplitting: { groups: [{ name: "compute", test: /devices.cpu.tasks/ }] } },
+      // The plots need only its errors.
+      output: {
+        ...output,
+        codeSplitting: {
+          groups: [
+            { name: "errors", test: /src.errors/, priority: 1 },
+            { name: "compute", test: /devices.cpu.tasks/ },
+          ],
+        },
+      },
     },
   },
   worker: { format: "es", rolldownOptions: { output } },

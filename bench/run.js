@@ -1,9 +1,10 @@
 // Times alphafield beside the programs in baselines/.
-// usage: npm run bench [-- cpu|gpu [PATTERN]]      PATTERN picks rows by name.
+// usage: npm run bench [-- cpu|gpu|page [PATTERN]]      PATTERN picks rows by name.
 // PYTHON names an interpreter that has NumPy, JAX, pyAgrum and PyTorch.
 
 import { devices, draw } from "alphafield";
 import { CLI, baselineRate, bestSeconds, processSeconds } from "./measure.js";
+import { timePage } from "./page.js";
 import { ROWS } from "./rows.js";
 
 const verdict = (met) => (met ? "met" : "MISSED");
@@ -57,6 +58,7 @@ if (wanted("cpu")) {
     `  ${"solve, N=10, whole process".padEnd(36)}${ms(whole)}; node -e 0 ${ms(bare)}; target ${ms(limit)}: ${verdict(whole < limit)}`,
   );
 }
+if (wanted("page")) await timePage(verdict);
 if (wanted("gpu")) {
   // A software adapter's speed says nothing about a card's.
   const usable = gpu.available && !gpu.software;

@@ -1,6 +1,7 @@
 // Calls whose code is loaded on first use, so that a program that only solves does not wait for it.
 
 import type * as Bayes from "./bayes/bayes.ts";
+import type * as Csv from "./csv.ts";
 import type * as Fit from "./fit/fit.ts";
 import type * as Geometry from "./geometry/geometry.ts";
 
@@ -14,3 +15,7 @@ export const bayes: typeof Bayes.bayes = async (...given) =>
 /** The q-geometry of a model, or with `at` the statistical manifold of a family. */
 export const geometry = (async (...given: Parameters<typeof Geometry.geometry>) =>
   (await import("./geometry/geometry.ts")).geometry(...given)) as typeof Geometry.geometry;
+
+/** A row for each cell of a sweep, each variable of some solutions, or each term of a fit. */
+export const toCsv = async (result: Parameters<typeof Csv.toCsv>[0]): Promise<string> =>
+  (await import("./csv.ts")).toCsv(result);

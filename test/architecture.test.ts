@@ -21,6 +21,7 @@ const LAYERS = [
   "geometry",
   "fit",
   "bayes",
+  "csv.ts",
   "on-demand.ts",
   "plots",
   "index.ts",

@@ -1,59 +1,26 @@
 // The built package, bundled into a page as a user's project would do it.
 
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
 import { solve as solveInNode } from "alphafield";
-import { chromium } from "playwright-core";
-import { build, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { expectClose } from "./support/backends.ts";
+import { executablePath, launch, serve } from "./support/chromium.js";
 import { solvedChain, tables } from "./support/models.ts";
 
-const executablePath = process.env.PATH.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
-const QUIET = [
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--disable-quic",
-  "--no-first-run",
-];
-const WEBGPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
-
 describe.runIf(executablePath ?? process.env.ALPHAFIELD_SKIP_NOTHING)("in Chromium", () => {
-  let outDir;
-  let server;
-
-  beforeAll(async () => {
-    outDir = mkdtempSync(join(tmpdir(), "alphafield-page-"));
-    const config = {
-      configFile: false,
-      root: "test/page",
-      logLevel: "error",
-      build: { outDir },
-      preview: { host: "127.0.0.1", port: 0 },
-    };
-    await build(config);
-    server = await preview(config);
-  }, 60_000);
-
-  afterAll(async () => {
-    await server?.close();
-    rmSync(outDir, { recursive: true });
-  });
+  let site;
+  beforeAll(async () => void (site = await serve("test/page", { configFile: false })), 60_000);
+  afterAll(() => site?.close());
 
   it.each([
-    { backend: "cpu", flags: [], tolerance: 1e-10, workers: true },
-    { backend: "gpu", flags: WEBGPU, tolerance: 1e-5, workers: false },
-  ])("solves and sweeps with the backend $backend", async ({ backend, flags, tolerance, workers }) => {
-    const browser = await chromium.launch({ executablePath, args: [...QUIET, ...flags] });
+    { backend: "cpu", tolerance: 1e-10, workers: true },
+    { backend: "gpu", tolerance: 1e-5, workers: false },
+  ])("solves and sweeps with the backend $backend", async ({ backend, tolerance, workers }) => {
+    const browser = await launch(backend === "gpu");
     try {
       const page = await browser.newPage();
       const errors = [];
       page.on("pageerror", (error) => errors.push(error));
-      await page.goto(server.resolvedUrls.local[0]);
+      await page.goto(site.url);
       const { model, means } = solvedChain(26, 3);
       const [solution, { cells }, survey] = await page.evaluate(
         async ([model, backend]) => {

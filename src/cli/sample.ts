@@ -26,11 +26,10 @@ export function addSample(program: Command): void {
     result.warnings.unshift(...remarks);
     if (json) return print([JSON.stringify(result)]);
 
-    const { default: Papa } = await import("papaparse");
+    const { csvOf } = await import("../formats/csv.ts");
     const header = result.labels.map((label) => (typeof label === "number" ? label : labelText(label)));
     function* lines() {
-      // A spreadsheet must not take a label for a formula.
-      yield Papa.unparse([header], { escapeFormulae: true });
+      yield csvOf([header]).slice(0, -1);
       for (const row of result.rows) yield row.join();
     }
     await print(lines());

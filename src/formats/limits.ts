@@ -18,3 +18,10 @@ export function checkCount(what: keyof typeof LIMITS, count: number): void {
   if (!(count <= LIMITS[what]))
     throw new InputError(`the model has ${count} ${what}, but the limit is ${LIMITS[what]}`);
 }
+
+/** Half of the longest string that Node can hold. */
+const MAX_MEGABYTES = 256;
+
+export function checkFileSize(bytes: number): void {
+  if (bytes > MAX_MEGABYTES * 2 ** 20) throw new InputError(`it is over ${MAX_MEGABYTES} MB; split it`);
+}

@@ -2,7 +2,7 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Figure2 } from "../sweeps/figure2.ts";
-import { figure, styleOf, type Panel } from "./figure.ts";
+import { figure, styleOf, type Layout, type Panel } from "./figure.ts";
 
 type Point = Figure2["points"][number];
 
@@ -10,6 +10,7 @@ type Point = Figure2["points"][number];
 export function plotFigure2(
   { alpha, H, points }: Figure2,
   document: Document = globalThis.document,
+  layout: Layout = {},
 ): SVGSVGElement {
   const curves: [string, (point: Point) => number][] = [
     ["exact", ({ direct }) => direct],
@@ -39,5 +40,6 @@ export function plotFigure2(
     `Two spins at α = ${alpha} and H = ${H}, projected with the index α′ = 1 − (1 − α)n`,
     curves.map(([name]) => name),
     [panel("mean of a spin", () => 0), panel("its error", ({ direct }) => direct)],
+    layout,
   );
 }

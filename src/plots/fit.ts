@@ -3,68 +3,17 @@
 import * as Plot from "@observablehq/plot";
 import type { CrossValidation } from "../fit/cross-validation.ts";
 import type { Fit } from "../fit/fit.ts";
-import { BAND, figure, styleOf, type Panel } from "./figure.ts";
-
-const MAX_LETTERS = 14;
-const MARGIN = 96;
-
-/** Blue and orange, which colour-blind readers can tell apart, about white. */
-function colourOf(share: number): string {
-  const full = share > 0 ? [0, 90, 160] : [200, 80, 0];
-  return `rgb(${full.map((channel) => Math.round(247 + Math.abs(share) * (channel - 247))).join()})`;
-}
-
-function namesOf({ labels }: Fit["model"]): Plot.ScaleOptions {
-  const names = labels.map((label) =>
-    Array.from(String(label).replaceAll(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ")),
-  );
-  const tickFormat = (i: number) =>
-    (names[i].length > MAX_LETTERS ? [...names[i].slice(0, MAX_LETTERS - 1), "…"] : names[i]).join("");
-  return {
-    type: "band",
-    domain: names.map((_, i) => i),
-    ticks: names.map((_, i) => i),
-    tickFormat,
-    label: null,
-    grid: false,
-    nice: false,
-    inset: 0,
-  };
-}
-
-function couplingPanel({ model, standardErrors }: Fit): Panel {
-  const reach = model.couplings.reduce((most, [, , J]) => Math.max(most, Math.abs(J)), 0) || 1;
-  const clear = model.couplings.filter(
-    ([, , J], k) => Math.abs(J) > BAND * (standardErrors?.couplings[k][2] ?? Infinity),
-  );
-  const place = { x: ([i]: number[]) => i, y: ([, j]: number[]) => j };
-  const key = [1, 0.5, 0, -0.5, -1].flatMap((share, k) => {
-    const at = { frameAnchor: "top-right", dy: 8 + 15 * k } as const;
-    return [
-      Plot.dot([0], { ...at, dx: -8, symbol: "square", r: 8, fill: colourOf(share) }),
-      Plot.text([String(Number((share * reach).toPrecision(2)))], { ...at, dx: -22, lineAnchor: "middle" }),
-    ];
-  });
-  return {
-    title: standardErrors ? "Couplings; a dot is over 1.96 errors from 0" : "Couplings",
-    x: { ...namesOf(model), tickRotate: -90 },
-    y: namesOf(model),
-    margins: { marginLeft: MARGIN, marginBottom: MARGIN },
-    marks: [
-      Plot.cell(model.couplings, { ...place, fill: ([, , J]) => colourOf(J / reach) }),
-      Plot.dot(clear, { ...place, r: 1.5, fill: ([, , J]) => (Math.abs(J) > reach / 2 ? "white" : "black") }),
-      ...key,
-    ],
-  };
-}
+import { couplingPanel, namesOf } from "./couplings.ts";
+import { BAND, figure, styleOf, type Layout, type Panel } from "./figure.ts";
 
 function fieldPanel({ model, standardErrors }: Fit): Panel {
+  const { scale, margin } = namesOf(model.labels);
   const points = model.fields.map((h, y) => ({ h, y, bar: BAND * (standardErrors?.fields[y] ?? 0) }));
   return {
     title: standardErrors ? "Fields, with 95% intervals" : "Fields",
     x: { label: "h", grid: true },
-    y: namesOf(model),
-    margins: { marginLeft: MARGIN },
+    y: scale,
+    margins: { marginLeft: margin },
     marks: [
       Plot.ruleX([0]),
       Plot.ruleY(points, { y: "y", x1: ({ h, bar }) => h - bar, x2: ({ h, bar }) => h + bar }),
@@ -98,7 +47,7 @@ function momentPanel({ moments: { data, model } }: Fit): Panel {
 function choicePanel({ candidates }: CrossValidation, chosen: number): Panel {
   const points = candidates.filter(({ gain }) => Number.isFinite(gain));
   return {
-    title: "Held-out gain over q = 1, ± its error",
+    title: "Held-out gain over q = 1",
     x: { label: "q" },
     y: { label: "nats a row" },
     marks: [
@@ -122,10 +71,17 @@ function choicePanel({ candidates }: CrossValidation, chosen: number): Panel {
 }
 
 /** In Node, pass a `document` such as linkedom's. */
-export function plotFit(fit: Fit, document: Document = globalThis.document): SVGSVGElement {
-  const { model, method, q, rows, crossValidation } = fit;
+export function plotFit(
+  fit: Fit,
+  document: Document = globalThis.document,
+  layout: Layout = {},
+): SVGSVGElement {
+  const { model, method, q, rows, standardErrors, crossValidation } = fit;
+  const clear = model.couplings.filter(
+    ([, , J], k) => Math.abs(J) > BAND * (standardErrors?.couplings[k][2] ?? Infinity),
+  );
   const panels = [
-    couplingPanel(fit),
+    couplingPanel(model, standardErrors ? "Couplings, dotted if clear of 0" : "Couplings", clear),
     fieldPanel(fit),
     momentPanel(fit),
     ...(crossValidation ? [choicePanel(crossValidation, q)] : []),
@@ -135,5 +91,6 @@ export function plotFit(fit: Fit, document: Document = globalThis.document): SVG
   return figure(document, caption, ["means", "correlations"], panels, {
     columns: panels.length === 4 ? 2 : 3,
     size: { width: side, height: side },
+    ...layout,
   });
 }

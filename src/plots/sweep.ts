@@ -6,9 +6,9 @@ import type { Statistics } from "../math/summary.ts";
 import { SYMBOLS, axesOf, varyingAxes } from "../sweeps/results/axes.ts";
 import type { AnyCellResult, AnySweepResult } from "../sweeps/results/result.ts";
 import type { AxisName, FigureOptions } from "../sweeps/spec/spec.ts";
-import { BAND, figure, styleOf, type Panel } from "./figure.ts";
+import { APPROXIMATIONS_SHOWN, BAND, figure, styleOf, type Layout, type Panel } from "./figure.ts";
 
-export interface SweepFigure extends FigureOptions {
+export interface SweepFigure extends FigureOptions, Layout {
   /** By default the errors, or the observables if there are no methods. */
   show?: "errors" | "observables";
 }
@@ -24,8 +24,6 @@ const SMALLEST = 1e-6;
 
 /** A row of panels shows one setting's observables, if they are no more than this. */
 const MAX_ROW = 6;
-
-const PAPER_NAMES: Record<string, string> = { gradient: "gradient (A)", callen: "callen (B)" };
 
 type Cell = AnyCellResult;
 type Key = AxisName | "label";
@@ -97,7 +95,7 @@ function errorSheet({ spec: { methods }, cells, x, keys }: Chart, log = false): 
   );
   const decades = log ? decadesOver(values) : undefined;
   return {
-    series: methods.map((name) => PAPER_NAMES[name] ?? name),
+    series: methods.map((name) => APPROXIMATIONS_SHOWN[name]),
     panels: groupBy(cells, keys).map(([title, some]) => () => {
       const curves = methods.map((name) => curveOf(some, x, (cell) => cell.errors[name]));
       return { title, ...errorPanel(curves, labelOf(some), decades) };
@@ -160,11 +158,13 @@ export function plotSweep(
   if (panels.length > MAX_PANELS)
     throw new InputError(`the figure would have ${panels.length} panels, but the limit is ${MAX_PANELS}`);
 
-  const models = `${cells.some(({ samples }) => samples < spec.samples) ? "up to " : ""}${spec.samples.toLocaleString("en")}`;
+  const most = cells.reduce((count, { samples }) => Math.max(count, samples), 0);
+  const models = `${cells.some(({ samples }) => samples < most) ? "up to " : ""}${most.toLocaleString("en")}`;
   const caption =
-    spec.samples > 1 ? [`Means of ${models} models, in 95% bands`, ...notes].join("; ") : "One model a point";
-  const made = panels.map((make) => ({ ...make(), x: { label: SYMBOLS[x] } }));
-  return figure(document, caption, series, made, { heading: title, columns });
+    most > 1 ? [`Means of ${models} models, in 95% bands`, ...notes].join("; ") : "One model a point";
+  const xs = Float64Array.from(cells, (cell) => cell[x]!).sort();
+  const made = panels.map((make) => ({ ...make(), x: { label: SYMBOLS[x], domain: [xs[0], xs.at(-1)] } }));
+  return figure(document, caption, series, made, { heading: title, columns, width: options.width });
 }
 
 function curveMarks(points: Curve, series: number, clip = (value: number) => value, dx = 0): Plot.Markish[] {

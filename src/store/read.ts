@@ -1,9 +1,7 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { InputError } from "../errors.ts";
-
-/** Half of the longest string that Node can hold. */
-const MAX_MEGABYTES = 256;
+import { checkFileSize } from "../formats/limits.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file or folder",
@@ -20,16 +18,16 @@ export const nameOf = (path: string): string => (path === "-" ? "standard input"
 
 async function readBytes(path: string): Promise<Uint8Array> {
   const found = path === "-" ? undefined : await stat(path);
+  checkFileSize(found?.size ?? 0);
   // In one piece, a large file takes half the memory.
-  if (found?.isFile() && found.size <= MAX_MEGABYTES * 2 ** 20) return readFile(path);
+  if (found?.isFile()) return readFile(path);
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of path === "-"
     ? process.stdin
     : createReadStream(path, { highWaterMark: 2 ** 20 })) {
     chunks.push(chunk);
-    if ((bytes += chunk.length) > MAX_MEGABYTES * 2 ** 20)
-      throw new InputError(`it is over ${MAX_MEGABYTES} MB; split it`);
+    checkFileSize((bytes += chunk.length));
   }
   return Buffer.concat(chunks);
 }

@@ -11,6 +11,7 @@ import { computePieces, type Work } from "./compute.ts";
 import { layOut, samplesIn, type Layout } from "./layout.ts";
 import { ROWS, parseName, piecesOf, type SamplePiece } from "./pieces.ts";
 import { resultOf, type AnySweepResult } from "./results/result.ts";
+import { sweepRows } from "./results/table.ts";
 import type { Given } from "./spec/resolve.ts";
 import type { AnyResolvedSpec } from "./spec/spec.ts";
 import { purposeOf, type Study } from "./spec/study.ts";
@@ -124,7 +125,7 @@ async function finish(
   await dropShorter(folder);
   // Another process may have extended the sweep meanwhile.
   await checkNotShortened(folder, spec.samples);
-  await folder.write("summary.csv", (await import("./results/csv.ts")).toCsv(stored));
+  await folder.write("summary.csv", (await import("../formats/csv.ts")).csvOf(sweepRows(stored)));
   await folder.write(SUMMARY, `${JSON.stringify(stored)}\n`);
   await folder.tidy(ROWS);
   return stored;

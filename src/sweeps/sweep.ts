@@ -1,24 +1,31 @@
+import { InputError } from "../errors.ts";
 import { jobKeys, record, validate } from "../formats/validate.ts";
 import { Job, type JobOptions, type StoreOptions, type Unfinished } from "../jobs/job.ts";
 import { asShard } from "../jobs/stored.ts";
 import { computePieces } from "./compute.ts";
 import { layOut, samplesIn } from "./layout.ts";
 import { piecesOf } from "./pieces.ts";
+import { resultInTurns, turnsOf } from "./results/partial.ts";
 import { resultOf, type AnySweepResult, type SweepResult } from "./results/result.ts";
 import { layOver } from "./spec/resolve.ts";
 import type { AnySweepSpec, Preset, SweepSpec } from "./spec/spec.ts";
 import { studyOf } from "./spec/study.ts";
 import { sweepIn } from "./stored.ts";
 
-/** The spec's keys override those of the first argument. */
-export interface SweepOptions extends SweepSpec, JobOptions {}
+interface Watching {
+  /** Called about ten times a second with the result so far. The cells then take turns, which can change the last digits. Not with `out`. */
+  onPartial?: (result: AnySweepResult) => void;
+}
 
-export interface AnySweepOptions extends AnySweepSpec, JobOptions {}
+/** The spec's keys override those of the first argument. */
+export interface SweepOptions extends SweepSpec, JobOptions, Watching {}
+
+export interface AnySweepOptions extends AnySweepSpec, JobOptions, Watching {}
 
 /** Beyond this many spins, sampling costs less. */
 const LARGE_FOR_ENUMERATION = 28;
 
-const jobSchema = record(jobKeys);
+const jobSchema = record({ ...jobKeys, onPartial: jobKeys.onProgress });
 
 /** Draws random models over a grid of cells, solves each, and scores approximations against that. */
 export function sweep(
@@ -35,9 +42,10 @@ export async function runSweep(
   base: AnySweepSpec | Preset,
   options: AnySweepOptions & StoreOptions,
 ): Promise<AnySweepResult | Unfinished> {
-  const { signal, onProgress, onWarning, ...overrides } = options;
-  validate(jobSchema, { signal, onProgress, onWarning }, "the options");
+  const { signal, onProgress, onWarning, onPartial, ...overrides } = options;
+  validate(jobSchema, { signal, onProgress, onWarning, onPartial }, "the options");
   const given = layOver(base, overrides);
+  if (onPartial && given.out) throw new InputError("onPartial is for a sweep in memory: leave out out");
   const job = new Job({ backend: given.backend, signal, onProgress, onWarning });
   const study = await studyOf(given);
   if (given.out) return asShard(job, sweepIn(job, study, given));
@@ -51,5 +59,7 @@ export async function runSweep(
   await job.expect(cost, undefined, isLarge ? "the reference gibbs would be quicker" : undefined);
   for (const remark of layout.remarks) job.warn(remark);
   const work = { job, layout, cost, cellAt: (k: number) => cells[k] };
+  if (onPartial)
+    return resultInTurns(job, spec, layout, computePieces(work, turnsOf(layout, spec.samples)), onPartial);
   return resultOf(job, spec, layout, computePieces(work, piecesOf(layout, spec.samples)));
 }

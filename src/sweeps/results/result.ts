@@ -37,11 +37,11 @@ export async function resultOf(
     cells.push({ ...cell.axes, ...total.outcome(spec, cell) });
     total = new Total();
   }
-  reportLosses(job, spec, cells);
-  return { ...job.provenance(), spec, cells };
+  return finishResult(job, spec, cells);
 }
 
-function reportLosses(job: Job, spec: AnyResolvedSpec, cells: AnyCellResult[]): void {
+/** Remarks on the samples that were left out. */
+export function finishResult(job: Job, spec: AnyResolvedSpec, cells: AnyCellResult[]): AnySweepResult {
   const sumOf = (count: (cell: AnyCellResult) => number) => cells.reduce((sum, cell) => sum + count(cell), 0);
   const report = (lost: (cell: AnyCellResult) => number, what: string) => {
     if (sumOf(lost) > 0) job.warn(`${sumOf(lost)} of ${sumOf(({ samples }) => samples)} samples ${what}`);
@@ -57,4 +57,5 @@ function reportLosses(job: Job, spec: AnyResolvedSpec, cells: AnyCellResult[]): 
       (cell) => cell.diverged[method] ?? 0,
       `are left out of the errors of ${method}, which diverged on them`,
     );
+  return { ...job.provenance(), spec, cells };
 }

@@ -125,7 +125,8 @@ export class Total {
 
   outcome({ methods, observables }: AnyResolvedSpec, { reference, absolute }: CellLayout): Outcome {
     const { samples, invalid, unconverged, summaries } = this;
-    const found = byName([...summaries.keys()], (name) => summaries.get(name)!.statistics());
+    const names = [...new Set([...summaries.keys(), ...methods, ...observables])];
+    const found = byName(names, (name) => (summaries.get(name) ?? new Summary()).statistics());
     return {
       samples,
       invalid,

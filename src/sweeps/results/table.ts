@@ -1,6 +1,5 @@
 // A sweep's result as a table with a row for each cell.
 
-import Papa from "papaparse";
 import type { Statistics } from "../../math/summary.ts";
 import { axesOf } from "./axes.ts";
 import type { AnyCellResult, AnySweepResult } from "./result.ts";
@@ -13,7 +12,7 @@ const statistics = (name: string, of: (cell: AnyCellResult) => Statistics | unde
     (cell) => of(cell)?.[key],
   ]);
 
-export function toCsv({ spec, cells }: AnySweepResult): string {
+export function sweepRows({ spec, cells }: AnySweepResult): unknown[][] {
   const ifAny = (key: keyof AnyCellResult, ...columns: Column[]) =>
     cells.some((cell) => cell[key]) ? columns : [];
   const own = (key: keyof AnyCellResult): Column => [key, (cell) => cell[key]];
@@ -36,6 +35,5 @@ export function toCsv({ spec, cells }: AnySweepResult): string {
     ...ifAny("noise", ...statistics("noise", (cell) => cell.noise)),
   ];
   const rows = cells.map((cell, index) => columns.map(([, of]) => of(cell, index)));
-  // A spreadsheet must not take a label for a formula.
-  return `${Papa.unparse([columns.map(([name]) => name), ...rows], { escapeFormulae: true, newline: "\n" })}\n`;
+  return [columns.map(([name]) => name), ...rows];
 }
