@@ -1,11 +1,12 @@
 // Times alphafield beside the programs in baselines/.
-// usage: npm run bench [-- cpu|gpu|page [PATTERN]]      PATTERN picks rows by name.
+// usage: npm run bench [-- cpu|gpu|page|survey [PATTERN]]      PATTERN picks rows by name.
 // PYTHON names an interpreter that has NumPy, JAX, pyAgrum and PyTorch.
 
 import { devices, draw } from "alphafield";
 import { CLI, baselineRate, bestSeconds, processSeconds } from "./measure.js";
 import { timePage } from "./page.js";
 import { ROWS } from "./rows.js";
+import { survey } from "./survey.js";
 
 const verdict = (met) => (met ? "met" : "MISSED");
 const show = (rate) => rate.toExponential(2);
@@ -59,9 +60,10 @@ if (wanted("cpu")) {
   );
 }
 if (wanted("page")) await timePage(verdict);
+// A software adapter's speed says nothing about a card's.
+const usable = gpu.available && !gpu.software;
+if (wanted("survey")) for (const backend of usable ? ["cpu", "gpu"] : ["cpu"]) await survey(backend, picked);
 if (wanted("gpu")) {
-  // A software adapter's speed says nothing about a card's.
-  const usable = gpu.available && !gpu.software;
   console.log(usable ? `GPU: ${gpu.name}` : "GPU: none, so its rows are unmeasured");
   if (usable) for (const row of ROWS.gpu.filter(picked)) await timeRow("gpu", row);
 }

@@ -12,7 +12,7 @@ import { aimOf, logsUnder, memberOf, standardErrorsOf, type Member } from "./met
 import { MAX_NEWTON_SPINS, optimise, type Optimum } from "./optimum.ts";
 import { checkOptions, type FitMethod, type FitOptions } from "./options.ts";
 import { Rows, pack } from "./rows.ts";
-import { NEWTON_PASSES, averagesUnder } from "./sums.ts";
+import { LBFGS_PASSES, NEWTON_PASSES, averagesUnder } from "./sums.ts";
 
 /** A number for each variable, and `[i, j, number]` for each pair. */
 export interface Terms {
@@ -53,9 +53,6 @@ export interface Fit extends Provenance {
 }
 
 const MAX_VARIABLES = 40;
-
-/** Roughly the passes that L-BFGS takes. */
-const LBFGS_PASSES = 100;
 
 /** Fits a pairwise model of spins to rows of binary data. */
 export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {

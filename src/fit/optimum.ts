@@ -11,6 +11,9 @@ import { deviceSums, exactSums } from "./sums.ts";
 /** Up to here a Hessian takes a core well under a second, and Newton's method is the quickest. */
 export const MAX_NEWTON_SPINS = 24;
 
+/** At q = 1 the kernels need no exponentials, so L-BFGS wins sooner. */
+const MAX_BOLTZMANN_NEWTON_SPINS = 20;
+
 /** Up to here it is worth the wait, where L-BFGS has failed. */
 const MAX_RESCUED_SPINS = 30;
 
@@ -18,7 +21,7 @@ export interface Optimum extends Minimum<Estimate> {
   objective: Objective;
 }
 
-export function exactObjective(job: Job, rows: Rows, aim: Aim): Objective {
+function exactObjective(job: Job, rows: Rows, aim: Aim): Objective {
   const sum = exactSums(job, rows.features);
   return new Objective(rows, aim, async (...input) => (await job.breathe(), sum(...input)));
 }
@@ -37,12 +40,15 @@ export async function byNewton(job: Job, rows: Rows, aim: Aim, from?: Estimate):
   return descend(exactObjective(job, rows, aim), from);
 }
 
-async function byLbfgs(job: Job, rows: Rows, aim: Aim): Promise<Optimum> {
+/** A `rough` result is for Newton's method to finish. */
+async function byLbfgs(job: Job, rows: Rows, aim: Aim, rough: boolean): Promise<Optimum> {
   const objective = new Objective(rows, aim, deviceSums(job, rows.features));
   const { move, lossUnit } = objective;
   const rounding = job.device.backend === "gpu" ? 1e-6 : 1e-11;
   const divisions = aim.escort ? 1 : 2;
   const pseudoShare = Math.max(aim.pseudoRows, 1) / (rows.count + Math.max(aim.pseudoRows, 1));
+  // The fall times the rows is the square of the distance from the optimum, in standard errors.
+  const enough = Math.max(1e-3 / rows.count, 1e-10);
   let factored: Factored | undefined;
   const { point, fall } = await lbfgs((await objective.start())!, {
     move,
@@ -51,17 +57,17 @@ async function byLbfgs(job: Job, rows: Rows, aim: Aim): Promise<Optimum> {
       (factored = factor(objective.spreadAt(near, divisions, pseudoShare), aim.l2) ?? factored!).solve,
     lossUnit,
     noise: 10 * rounding * lossUnit,
-    tolerance: Math.max(rounding ** 2, 1e-16),
+    tolerance: rough ? enough : Math.max(rounding ** 2, 1e-16),
   });
-  // The fall times the rows is the square of the distance from the optimum, in standard errors.
-  return { point, objective, converged: fall < Math.max(1e-3 / rows.count, 1e-10) };
+  return { point, objective, converged: fall < enough };
 }
 
 /** With `curved`, the result has a Hessian. */
 export async function optimise(job: Job, rows: Rows, aim: Aim, curved: boolean): Promise<Optimum> {
   const { n } = rows.features;
-  if (n <= MAX_NEWTON_SPINS && job.device.backend === "cpu") return byNewton(job, rows, aim);
-  const rough = await byLbfgs(job, rows, aim);
+  if (n <= (aim.r === 0 ? MAX_BOLTZMANN_NEWTON_SPINS : MAX_NEWTON_SPINS) && job.device.backend === "cpu")
+    return byNewton(job, rows, aim);
+  const rough = await byLbfgs(job, rows, aim, curved);
   if (rough.converged && !curved) return rough;
   if (job.device.backend === "gpu" && rough.converged)
     job.warn("the last steps and the standard errors run on the CPU, in float64");

@@ -15,7 +15,7 @@ import {
 } from "../formats/validate.ts";
 import type { JobOptions } from "../jobs/job.ts";
 
-export const FIT_METHODS = ["likelihood", "q-likelihood", "moments"] as const;
+const FIT_METHODS = ["likelihood", "q-likelihood", "moments"] as const;
 
 export type FitMethod = (typeof FIT_METHODS)[number];
 

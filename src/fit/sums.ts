@@ -29,8 +29,8 @@ export interface Sums {
 /** Nothing, if the weights define no distribution. With `evenly`, none may be zero. */
 export type SumStates = (model: SpinModel, r: number, evenly: boolean) => Promise<Sums | undefined>;
 
-/** Roughly the steps that Newton's method takes. */
-export const NEWTON_PASSES = 40;
+/** Roughly the passes that each minimiser takes. */
+export const [NEWTON_PASSES, LBFGS_PASSES] = [40, 100];
 
 /** In float64 on the CPU, with what a Hessian needs. */
 export const exactSums =
@@ -67,7 +67,10 @@ export async function averagesUnder(job: Job, features: PairFeatures, model: Spi
   if (landscapes.some(({ law, isValid }) => law.r < 0 && !isValid)) return undefined;
   const cost = laws.length * 2 ** model.n;
   job.extend(cost);
-  const device = landscapes.some(enumerationLimit) ? cpuDevice(cost) : job.device;
+  const device =
+    job.device.backend === "cpu" || landscapes.some(enumerationLimit)
+      ? cpuDevice(LBFGS_PASSES * cost)
+      : job.device;
   const passes = await enumerateSpins(
     job,
     landscapes.map((each) => new SpinPass(each, { paired: true })),

@@ -30,7 +30,7 @@ export interface Family {
 export type Bounds = readonly (readonly [number, number])[];
 
 /** The chart of a product of open intervals. */
-export function boxChart(parameters: string[], bounds: Bounds): Chart {
+function boxChart(parameters: string[], bounds: Bounds): Chart {
   return {
     at: (z) =>
       bounds.map(([low, high], a) => {

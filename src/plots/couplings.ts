@@ -30,7 +30,7 @@ export function namesOf(
   };
   return {
     scale: { type: "band", ...scale },
-    margin: 12 + 6 * Math.max(...names.map(({ length }) => length)),
+    margin: 12 + 6 * Math.max(0, ...names.map(({ length }) => length)),
   };
 }
 

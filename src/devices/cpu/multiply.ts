@@ -117,6 +117,26 @@ function multiplyRows(row: number, columns: number): number {
   );
 }
 
-export function finishProducts(totals: Totals, { columns, rows }: TileShape): void {
+/** Σ w·height² over the tile that was last multiplied. */
+export function squareTile({ columns, rows }: TileShape): number {
+  let sum = 0;
+  for (let row = 0; row < rows; row += 2) {
+    const [h0, h1] = [rowHeights[row], rowHeights[row + 1]];
+    let [s0, s1] = [0, 0];
+    for (let column = 0; column < columns; column++) {
+      const a0 = (row * columns + column) | 0;
+      const a1 = (a0 + columns) | 0;
+      const d0 = inner[a0] + columnHeights[column] + h0;
+      const d1 = inner[a1] + columnHeights[column] + h1;
+      s0 += innerFactors[a0] * columnFactors[column] * d0 * d0;
+      s1 += innerFactors[a1] * columnFactors[column] * d1 * d1;
+    }
+    sum += s0 * rowFactors[row] + s1 * rowFactors[row + 1];
+  }
+  return sum;
+}
+
+export function finishProducts(totals: Totals, { columns, rows }: TileShape, slope: number): void {
   for (let state = 0; state < rows * columns; state++) totals.height += stateSums[state] * inner[state];
+  totals.logs = slope * totals.height;
 }

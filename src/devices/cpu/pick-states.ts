@@ -55,7 +55,7 @@ export function drawStates(tiling: Tiling, weighing: PartsWeighing, { part, shar
   for (let line = 1; line < running.length; line++) running[line] += running[line - 1];
 
   const states = new Int32Array(shares.length * n);
-  let [line, loaded] = [0, -1];
+  let [line, loaded, last] = [0, -1, -1];
   shares.forEach((share, k) => {
     const target = share * running.at(-1)!;
     while (running[line] <= target && running[line] < running.at(-1)!) line++;
@@ -66,7 +66,9 @@ export function drawStates(tiling: Tiling, weighing: PartsWeighing, { part, shar
     }
     const before = line > 0 ? running[line - 1] : 0;
     const chosen = pick(weights.subarray(0, columns), (target - before) / (running[line] - before));
-    states.set(stateAt(tiling, part, line * columns + chosen), k * n);
+    // Many rows of a small model repeat the one before.
+    if (line * columns + chosen === last) states.copyWithin(k * n, (k - 1) * n, k * n);
+    else states.set(stateAt(tiling, part, (last = line * columns + chosen)), k * n);
   });
   return states;
 }

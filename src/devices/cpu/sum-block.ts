@@ -10,7 +10,7 @@ import {
   type BlockSum,
 } from "../../methods/enumerate/spins.ts";
 import { pairIndex, spinAt } from "../../models/spin-model.ts";
-import { finishProducts, multiplyTile, prepareProducts } from "./multiply.ts";
+import { finishProducts, multiplyTile, prepareProducts, squareTile } from "./multiply.ts";
 import {
   MAX_TILE_BITS,
   columnHeights,
@@ -34,7 +34,7 @@ const TILE_BITS = 11;
 export function sumBlock(block: Block, reused = false): BlockSum {
   const { model, weight, paired } = block;
   const { n } = model;
-  const factorises = weight?.r === 0 && !block.thermal;
+  const factorises = weight?.r === 0;
   const shape = shapeTile(n, factorises ? MAX_TILE_BITS : TILE_BITS);
   const { tileBits, columns, rows } = shape;
   const sum = emptySum(n, paired, block.low, block.high);
@@ -60,6 +60,7 @@ export function sumBlock(block: Block, reused = false): BlockSum {
     if (innerHigh !== undefined)
       total = multiplyTile(sum, shape, weight!.slope, innerHigh + reach, scale!.least);
     if (total === 0) return;
+    if (innerHigh !== undefined && block.thermal) sum.square += squareTile(shape);
     sum.total += total;
     if (paired) addMoments(sum, { total, moments: takeMoments(shape), pairs: NO_PAIRS }, tileBits, tile);
     else for (let i = tileBits; i < n; i++) sum.moments[i] += spinAt(tile, i - tileBits) * total;
@@ -69,7 +70,7 @@ export function sumBlock(block: Block, reused = false): BlockSum {
 
   takeMoments(shape);
   for (let i = 0; i < tileBits; i++) sum.moments[i] += tileMoments[i];
-  if (innerHigh !== undefined) finishProducts(sum, shape);
+  if (innerHigh !== undefined) finishProducts(sum, shape, weight!.slope);
   if (paired) {
     walsh(stateSums, rows * columns);
     for (let i = 0; i < tileBits; i++)

@@ -7,7 +7,8 @@ import { SOFTWARE_ONLY, type Absence, type FindAdapter, type StartThread } from 
 
 const builtFile = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 
-export const cores = availableParallelism;
+let count: number | undefined;
+export const cores = (): number => (count ??= availableParallelism());
 
 let model: string | undefined;
 export const cpuName = (): string => (model ??= cpus()[0]?.model.trim() || "CPU");
