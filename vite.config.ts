@@ -16,7 +16,7 @@ export default defineConfig({
   build: {
     target: "es2023",
     minify: false,
-    // Zod and ml-matrix are bundled, since loading all of either would double the start-up time.
+    // Zod and ml-matrix are bundled, since loading all of either would double the start-up time. Zod is still a dependency, for its types.
     license: { fileName: "THIRD-PARTY-LICENSES.md" },
     lib: {
       formats: ["es"],
@@ -37,7 +37,9 @@ export default defineConfig({
         "#platform",
         "#store",
         ...builtinModules.map((name) => `node:${name}`),
-        ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
+        ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
+          (name) => name !== "zod",
+        ),
       ],
       // They slow down as much if exported from one chunk to another, so all that a thread runs stays together.
       // The plots need only its errors.

@@ -105,7 +105,7 @@ function seriesFor(onGpu, folder) {
       name: "solveBatch, N=7",
       ...each("model"),
       sizes: [1000, 10_000, 100_000],
-      make(count, backend) {
+      make: (count, backend) => {
         const models = Array.from({ length: count }, (_, k) => glass(7, { seed: k % 1000 }));
         return () => solveBatch(models, { backend });
       },
@@ -117,7 +117,7 @@ function seriesFor(onGpu, folder) {
       name: `fit, q=${q}, by N`,
       ...states,
       sizes,
-      async make(n, backend) {
+      make: async (n, backend) => {
         const rows = await rowsOf(n, 3000);
         return () => fit(rows, { q, backend: n > 24 ? backend : "auto" });
       },

@@ -1,7 +1,8 @@
 // Approximate means against true ones.
 
 import * as Plot from "@observablehq/plot";
-import { APPROXIMATIONS_SHOWN, figure, styleOf, type Layout } from "./figure.ts";
+import { APPROXIMATIONS_SHOWN, figure, styleOf } from "./figure.ts";
+import type { Layout } from "./layout.ts";
 import type { Comparison } from "../solve/compare.ts";
 
 /** In Node, pass a `document` such as linkedom's. */

@@ -1,6 +1,7 @@
 // A captioned grid of panels, as one SVG element.
 
 import * as Plot from "@observablehq/plot";
+import type { Layout } from "./layout.ts";
 
 const SVG = "http://www.w3.org/2000/svg";
 const PANEL = { width: 260, height: 220 };
@@ -46,11 +47,6 @@ export interface Panel {
   y: Plot.ScaleOptions;
   margins?: Pick<Plot.PlotOptions, "marginLeft" | "marginBottom">;
   marks: Plot.Markish[];
-}
-
-export interface Layout {
-  /** Makes the figure this wide, with as many panels in a row as fit. */
-  width?: number;
 }
 
 interface Design extends Layout {

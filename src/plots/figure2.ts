@@ -2,7 +2,8 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Figure2 } from "../sweeps/figure2.ts";
-import { figure, styleOf, type Layout, type Panel } from "./figure.ts";
+import { figure, styleOf, type Panel } from "./figure.ts";
+import type { Layout } from "./layout.ts";
 
 type Point = Figure2["points"][number];
 

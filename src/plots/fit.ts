@@ -3,8 +3,9 @@
 import * as Plot from "@observablehq/plot";
 import type { CrossValidation } from "../fit/cross-validation.ts";
 import type { Fit } from "../fit/fit.ts";
-import { couplingPanel, namesOf } from "./couplings.ts";
-import { BAND, figure, styleOf, type Layout, type Panel } from "./figure.ts";
+import { couplingPanel, namesOf } from "./triangle.ts";
+import { BAND, figure, styleOf, type Panel } from "./figure.ts";
+import type { Layout } from "./layout.ts";
 
 function fieldPanel({ model, standardErrors }: Fit): Panel {
   const { scale, margin } = namesOf(model.labels);

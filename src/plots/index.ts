@@ -5,5 +5,5 @@ export { plotSolutions } from "./solutions.ts";
 export { plotSweep, type SweepFigure } from "./sweep.ts";
 export { plotComparison } from "./comparison.ts";
 export { plotCouplings } from "./couplings.ts";
-export type { Layout } from "./figure.ts";
+export type { Layout } from "./layout.ts";
 export { plotSpectrum } from "./spectrum.ts";

@@ -2,7 +2,8 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Spectrum } from "../solve/spectrum.ts";
-import { figure, styleOf, type Layout, type Panel } from "./figure.ts";
+import { figure, styleOf, type Panel } from "./figure.ts";
+import type { Layout } from "./layout.ts";
 
 type Bin = Spectrum["bins"][number];
 

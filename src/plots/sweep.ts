@@ -6,7 +6,8 @@ import type { Statistics } from "../math/summary.ts";
 import { SYMBOLS, axesOf, varyingAxes } from "../sweeps/results/axes.ts";
 import type { AnyCellResult, AnySweepResult } from "../sweeps/results/result.ts";
 import type { AxisName, FigureOptions } from "../sweeps/spec/spec.ts";
-import { APPROXIMATIONS_SHOWN, BAND, figure, styleOf, type Layout, type Panel } from "./figure.ts";
+import { APPROXIMATIONS_SHOWN, BAND, figure, styleOf, type Panel } from "./figure.ts";
+import type { Layout } from "./layout.ts";
 
 export interface SweepFigure extends FigureOptions, Layout {
   /** By default the errors, or the observables if there are no methods. */
