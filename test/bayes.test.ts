@@ -173,6 +173,8 @@ it("keeps its digits at any location, scale and number of rows", async () => {
 it("gives an estimate where the likelihood has its peak on an edge, or at infinity", async () => {
   const none = await bayes("bernoulli", repeated([5, 0]));
   expect(none).toMatchObject({ mle: [0], firstOrder: null, warnings: [expect.stringMatching(/edge/)] });
+  const heavy = await bayes("bernoulli", repeated([3, 0]), { connection: 0.9 });
+  expect(heavy).toMatchObject({ mle: [0], firstOrder: null, projected: [expect.closeTo(0.05 / 3.1, 9)] });
   expect((await bayes("trinomial", repeated([0, 3, 1]))).mle).toEqual([0, 0.75]);
   const aligned = await bayes("shared-spins", [
     [1, 1, 1],

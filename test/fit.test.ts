@@ -247,6 +247,10 @@ it("fits constant and repeated columns by default, with a remark", async () => {
   expectClose(found.moments.model.means, [20 / 21, 0, 0, 0], 1e-10);
 });
 
+it("does not claim an optimum that too few pseudo-rows leave beyond float64", async () => {
+  expect(await fit([1, 1], { pseudoRows: 1e-20 })).toMatchObject({ converged: false });
+});
+
 it("finds a face that no pair of columns shows, and is not misled by rows that span too little", async () => {
   await expect(fit(rowsOf(3, [0, 1, 2, 1, 3, 1, 1, 0]), { pseudoRows: 0, q: 1.2 })).rejects.toThrow(
     /patterns of the columns 0, 1 and 2/,

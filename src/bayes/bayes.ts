@@ -9,7 +9,7 @@ import { ON_THE_CPU } from "../manifolds/manifold.ts";
 import { givenPrior, pointOf, type LogDensity } from "../manifolds/priors.ts";
 import { dot, tabled } from "../math/vectors.ts";
 import { spinAt } from "../models/spin-model.ts";
-import { firstOrderAt, limitOf } from "./estimates.ts";
+import { firstOrderAt, limitOf, nearPeak } from "./estimates.ts";
 import { marginalsOf, type Marginal } from "./marginals.ts";
 import { maximise } from "./maxima.ts";
 import { observe } from "./observations.ts";
@@ -81,19 +81,10 @@ export async function bayes(spec: FamilySpec, data: Data, options: BayesOptions 
   const error = Math.max(worstOf(quadrature, "tail"), worstOf(quadrature, "roughness"));
   if (error > 1e-5) job.warn(`the quadrature's relative error may be as much as ${error.toExponential(0)}`);
 
-  // The projection is the maximum-likelihood estimate for the mixture's means. The nodes show where the highest peak is.
+  // The projection is the maximum-likelihood estimate for the mixture's means.
   const mixed = quadrature.eta.map(({ mean }) => mean);
   const [likeliest, nearest] = await Promise.all(
-    [means, mixed].map((each) => {
-      const scores = quadrature.nodes.map(({ theta, psi, weight }) =>
-        weight > 1e-9 ? dot(theta, each) - psi : -Infinity,
-      );
-      return maximise(
-        family,
-        each,
-        quadrature.nodes[scores.reduce((best, score, k) => (score > scores[best] ? k : best), 0)].z,
-      );
-    }),
+    [means, mixed].map((each) => maximise(family, each, nearPeak(quadrature, each))),
   );
   if (!nearest?.converged || nearest.drift)
     throw new InputError("the member that is nearest to the mixture is not inside the family's bounds");

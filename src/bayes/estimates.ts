@@ -5,9 +5,19 @@ import type { Family } from "../manifolds/family.ts";
 import { Frame } from "../manifolds/frame.ts";
 import { pointOf, type LogDensity } from "../manifolds/priors.ts";
 import type { Minimum } from "../math/minimise/newton.ts";
-import { largest, plus, sumOver, times } from "../math/vectors.ts";
+import { dot, largest, plus, sumOver, times } from "../math/vectors.ts";
 import { differences, stepsAt, type Peak } from "./maxima.ts";
 import type { Observations } from "./observations.ts";
+import type { Quadrature } from "./quadrature.ts";
+
+/** Where to begin a search, so as to find the highest peak. The likeliest node itself can be so far out that all is flat. */
+export function nearPeak({ nodes }: Quadrature, means: number[]): number[] {
+  const scores = nodes.map(({ theta, psi, weight }) => (weight > 1e-9 ? dot(theta, means) - psi : -Infinity));
+  const best = scores.reduce((most, score) => Math.max(most, score));
+  return nodes
+    .filter((_, k) => scores[k] >= best - 1e-4)
+    .reduce((heaviest, node) => (node.weight > heaviest.weight ? node : heaviest)).z;
+}
 
 /** Where a search that runs off in the chart ends up, if that is on the domain's edge. */
 export function limitOf(family: Family, { point: { at }, drift }: Minimum<Peak>): number[] | null {

@@ -29,7 +29,10 @@ function exactObjective(job: Job, rows: Rows, aim: Aim): Objective {
 async function descend(objective: Objective, from?: Estimate, tolerance?: number): Promise<Optimum> {
   const start = (from && (await objective.at(from.at, from.psi))) ?? (await objective.start())!;
   const { move, hessianAt, metricAt, unit, lossUnit } = objective;
-  return { ...(await newton(start, { move, hessianAt, metricAt, unit, lossUnit, tolerance })), objective };
+  const found = await newton(start, { move, hessianAt, metricAt, unit, lossUnit, tolerance });
+  // Regularisation leaves one optimum, so steps that go on have not reached it.
+  const isShort = found.drift && objective.aim.pseudoRows + objective.aim.l2 > 0;
+  return { ...found, converged: found.converged && !isShort, objective };
 }
 
 /** Below q = 1 the pseudo-rows are a barrier against the cut-off. It is weak, and so is approached in stages. */

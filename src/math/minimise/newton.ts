@@ -71,9 +71,8 @@ export async function newton<Each extends Point>(
     const [fall, size] = [-dot(step, point.gradient), largest(step)];
     const rounding = UNRESOLVED * Math.max(lossUnit, Math.abs(point.loss) / 100);
     const settled = fall < rounding;
-    if (settled && size > lastSize / 3)
+    if ((settled && size > lastSize / 3) || fall < tolerance * lossUnit)
       return { point, converged: true, drift: size > 1e-3 * unit ? step : undefined };
-    if (fall < tolerance * lossUnit) return { point, converged: true };
     lastSize = settled ? size : Infinity;
 
     // Near a barrier every step is cut short, so the search begins near the last one's length.
