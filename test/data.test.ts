@@ -86,6 +86,16 @@ it("leaves out the rows that have a blank in a chosen column, and counts them", 
   expect(await fit(lines([blanks[5], [1], ...BITS]))).toMatchObject({ rows: 19, skippedRows: 2 });
 });
 
+it("loses no row of a sorted table, or of one with long columns of other text", async () => {
+  const sorted = upTo(12).map((k) => (k < 5 ? ["cat", "old"] : ["dog", "young"]));
+  const logged = upTo(600).map((k) => [`id${k}`, `day ${k}`, k % 2]);
+  for (const header of [[], [["a", "b", "c"]]]) {
+    expect((await fit([...header.map((row) => row.slice(0, 2)), ...sorted])).rows).toBe(12);
+    expect((await fit([...header, ...logged], { columns: [2] })).rows).toBe(600);
+  }
+  expect((await bayes("bernoulli", "cat\ndog\ndog\ndog\n")).warnings[0]).toMatch(/taken for a header/);
+});
+
 it("gives the coding, in which a constant column follows the others", async () => {
   expect((await fit("2,1,no,on\n1,1,no,OFF\n2,1,no,on\n")).coding).toEqual([
     ["1", "2"],

@@ -6,7 +6,7 @@ const read = (path) => readFileSync(path, "utf8");
 
 it("maps the papers to functions and tests that exist", () => {
   const rows = [...read("docs/papers.md").matchAll(/\| `(\S+\.ts)`: `(\S+)` +\| `(\S+)`: "([^"]+)"/g)];
-  expect(rows).toHaveLength(read("docs/papers.md").match(/^\| (?!Item|-)/gm).length);
+  expect(rows).toHaveLength(read("docs/papers.md").match(/^\| (?!Paper|-)/gm).length);
   const broken = rows.filter(
     ([, file, name, test, title]) =>
       !new RegExp(`\\b${name}\\b`).test(read(join("src", file))) ||

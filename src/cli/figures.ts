@@ -25,7 +25,7 @@ async function render(path: string, draw: Draw): Promise<string | Uint8Array> {
       "PNG needs the optional npm package @resvg/resvg-js: run `npm install --include=optional`, or draw SVG",
     );
   });
-  return new Resvg(svg, { fitTo: { mode: "zoom", value: ZOOM }, font: { sansSerifFamily: SANS_SERIF } })
+  return new Resvg(svg, { fitTo: { mode: "zoom", value: ZOOM }, font: { defaultFontFamily: SANS_SERIF } })
     .render()
     .asPng();
 }

@@ -1,7 +1,7 @@
 // Where a table's data begin, and whether a row above them names the columns.
 
 import { isNumeric } from "../readers/decimals.ts";
-import type { Column, Grid } from "./grid.ts";
+import { OTHER, type Column, type Grid } from "./grid.ts";
 import { isBlank, meaningOf, polarityOf } from "./values.ts";
 
 export interface Top {
@@ -22,21 +22,27 @@ const NO_SECOND_NAME = new RegExp(`${NO_NAME.source}|(^|\\s)\\P{L}?\\p{N}`, "iu"
 const counts = (cells: string[]) =>
   [0, 1].some((from) => cells.every((cell, k) => cell === String(from + k)));
 
-/** For each column that can tell: whether a text is unlike its data. Among `states`, so is a third value. */
-function judgesOf({ columns, rows }: Grid, states: boolean): (((text: string) => boolean) | undefined)[] {
+type Judge = (row: number) => boolean;
+
+/** For each column that can tell: whether its cell in a row is unlike its data. Among `states`, so is a third value. */
+function judgesOf({ columns, rows }: Grid, states: boolean): (Judge | undefined)[] {
   const textsIn = ({ codes, texts }: Column) =>
     [...new Set(codes.subarray(Math.max(rows >> 1, rows - TAIL)))]
       .map((code) => texts[code])
       .filter((text) => !isBlank(text));
   const tails = columns.map(textsIn);
   const anywhere = new Set(tails.flat().map(meaningOf));
-  return tails.map((tail) => {
-    const [own, numeric] = [new Set(tail.map(meaningOf)), tail.every(isNumeric)];
-    if (own.size === 0 || (!numeric && own.size > 2)) return undefined;
-    return (text) => {
+  return columns.map((column, k) => {
+    const [own, numeric] = [new Set(tails[k].map(meaningOf)), tails[k].every(isNumeric)];
+    const hasMany = own.size > 2 || column.texts.length > OTHER;
+    if (own.size === 0 || (!numeric && hasMany)) return undefined;
+    return (row) => {
+      const text = column.textAt(row);
       const meaning = meaningOf(text);
-      if (numeric !== isNumeric(text)) return !own.has(meaning);
-      if (own.has(meaning) || own.size > 2 || (numeric && !states)) return false;
+      // In a sorted table, the last rows lack some values.
+      if (own.has(meaning) || column.codes.includes(column.codes[row], row + 1)) return false;
+      if (numeric !== isNumeric(text)) return true;
+      if (hasMany || (numeric && !states)) return false;
       return own.size === 2 || !(anywhere.has(meaning) || polarityOf(meaning) !== 0);
     };
   });
@@ -52,7 +58,7 @@ export function findTop(grid: Grid, states: boolean, header: boolean | undefined
   for (let row = 0; row < Math.min(MAX_TITLES, rows - 1); row++) {
     const cells = columns.map((column) => column.textAt(row));
     const names = cells.filter(Boolean);
-    const votes = cells.flatMap((cell, k) => (isBlank(cell) || !judges[k] ? [] : [judges[k](cell)]));
+    const votes = cells.flatMap((cell, k) => (isBlank(cell) || !judges[k] ? [] : [judges[k](row)]));
     const odd = votes.filter(Boolean).length;
     const distinct = new Set(names).size === names.length;
     // pandas leaves a corner above its index, and numbers the columns that have no names.

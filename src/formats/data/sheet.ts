@@ -61,9 +61,14 @@ export function readSheet(data: Data, options: DataOptions, states: boolean): Sh
 
   const names = header === undefined ? [] : columns.map((column) => column.textAt(header));
   while (names.at(-1) === "") names.pop();
-  if (names.length > 0 && names.every((name) => /^$|^\S?\d|\s\S?\d+[.,]\d/.test(name)))
+  const values = columns.map((column) => codesIn(column, first).length);
+  // A number, or a second label above constant columns, could be data.
+  if (
+    names.length > 0 &&
+    (names.every((name) => /^$|^\S?\d|\s\S?\d+[.,]\d/.test(name)) || values.every((count) => count < 2))
+  )
     remarks.push(`${placeOf(header!)} is taken for a header; if it is data, give --no-header`);
-  const filled = columns.map((column) => codesIn(column, first).length > 0);
+  const filled = values.map((count) => count > 0);
   const width = filled.lastIndexOf(true) + 1;
   // R writes no corner above its index.
   if (names.length > 0 && names.length === width - 1 && isIndex(columns[0], first) && states)
