@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Bayes, BayesOptions } from "../bayes/bayes.ts";
 import { FAMILY_NAMES } from "../manifolds/names.ts";
 import { bayes } from "../on-demand.ts";
-import { codingLines, loadFamily, readBytes, withData, withFamily } from "./data.ts";
+import { codingLines, loadFamily, readBytes, rowsLine, withData, withFamily } from "./data.ts";
 import { writeFigure } from "./figures.ts";
 import { checkFigurePath, checkWritable } from "./files.ts";
 import { withComputing } from "./options.ts";
@@ -36,22 +36,11 @@ export function addBayes(program: Command): void {
 }
 
 function* bayesTable(result: Bayes, listsMixture: boolean): Generator<string> {
-  const {
-    parameters,
-    rows,
-    skippedRows,
-    coding,
-    connection,
-    mle,
-    firstOrder,
-    projected,
-    posterior,
-    mixture,
-  } = result;
+  const { parameters, coding, connection, mle, firstOrder, projected, posterior, mixture } = result;
   const show = (value: number | null | undefined, count = 8) =>
     typeof value === "number" ? digits(value, count) : "none";
   yield `prior   ${connection === 0 ? "Jeffreys's" : `α-parallel, at α = ${connection}`}, ${timing(result)}`;
-  yield `rows    ${rows}${skippedRows > 0 ? `, and ${skippedRows} left out for a blank` : ""}`;
+  yield rowsLine(result);
   if (coding) yield* codingLines(coding);
   yield "";
   yield* align([

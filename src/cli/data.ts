@@ -57,6 +57,9 @@ export async function loadFamily(name: string): Promise<FamilySpec> {
   });
 }
 
+export const rowsLine = ({ rows, skippedRows }: { rows: number; skippedRows: number }): string =>
+  `rows    ${rows}${skippedRows > 0 ? `, and ${skippedRows} left out for a blank` : ""}`;
+
 /** A line for each coding that is used. */
 export function codingLines(coding: Coding[], labels?: Label[]): string[] {
   const texts = coding.map((pair) =>

@@ -4,7 +4,7 @@ import { checkOptions, type FitOptions } from "../fit/options.ts";
 import { parseNumber } from "../formats/numbers.ts";
 import { fit } from "../on-demand.ts";
 import { writeWhole } from "../store/atomic.ts";
-import { codingLines, onData, withData } from "./data.ts";
+import { codingLines, onData, rowsLine, withData } from "./data.ts";
 import { writeFigure } from "./figures.ts";
 import { checkFigurePath, checkWritable } from "./files.ts";
 import { withComputing } from "./options.ts";
@@ -52,21 +52,9 @@ export function addFit(program: Command): void {
 }
 
 function* fitTable(result: Fit): Generator<string> {
-  const {
-    model,
-    estimate,
-    method,
-    q,
-    rows,
-    skippedRows,
-    pseudoRows,
-    l2,
-    converged,
-    logLikelihood,
-    crossValidation,
-  } = result;
+  const { model, estimate, method, q, pseudoRows, l2, converged, logLikelihood, crossValidation } = result;
   yield `method  ${method} (${converged ? "converged" : "NOT converged"}), ${timing(result)}`;
-  yield `rows    ${rows}${skippedRows > 0 ? `, and ${skippedRows} left out for a blank` : ""}; pseudo-rows ${pseudoRows}${l2 > 0 ? `, l2 ${l2}` : ""}`;
+  yield `${rowsLine(result)}; pseudo-rows ${pseudoRows}${l2 > 0 ? `, l2 ${l2}` : ""}`;
   yield* codingLines(result.coding, model.labels);
   if (estimate) {
     yield `estimate  q = ${q}, offset ${digits(estimate.offset, 8)}: the paper's, which does not itself describe the data`;

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { InputError, at } from "../errors.ts";
 import { checkModel } from "../formats/check-model.ts";
 import { score, type ScoreOptions } from "../solve/score.ts";
-import { onData, withData } from "./data.ts";
+import { onData, rowsLine, withData } from "./data.ts";
 import { loadModel, withModel, type ModelFlags } from "./models.ts";
 import { withComputing } from "./options.ts";
 import { digits, timing } from "./tables.ts";
@@ -25,9 +25,9 @@ export function addScore(program: Command): void {
       const result = await onData(dataPath, (data, hooks) => score(model, data, { ...options, ...hooks }));
       result.warnings.unshift(...remarks);
       if (json) return print([JSON.stringify(result)]);
-      const { logLikelihood, standardError, rows, skippedRows, logQLikelihood } = result;
+      const { logLikelihood, standardError, logQLikelihood } = result;
       await print([
-        `rows    ${rows}${skippedRows > 0 ? `, and ${skippedRows} left out for a blank` : ""}, ${timing(result)}`,
+        `${rowsLine(result)}, ${timing(result)}`,
         `log-likelihood  ${digits(logLikelihood, 8)}${Number.isFinite(standardError) ? ` ± ${digits(standardError, 2)}` : ""} a row`,
         `Σ log_q p       ${digits(logQLikelihood, 8)}`,
       ]);

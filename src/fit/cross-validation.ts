@@ -2,7 +2,6 @@
 
 import { inOrder } from "../devices/batching.ts";
 import { InputError, placed } from "../errors.ts";
-import { sumOver } from "../math/vectors.ts";
 import type { PairFeatures } from "../models/features.ts";
 import { logsUnder, memberOf } from "./methods.ts";
 import type { Optimum } from "./optimum.ts";
@@ -74,12 +73,10 @@ export async function crossValidate(
       throw placed(`without fold ${fold + 1} of ${folds}`, error);
     }
     const plain = logs[qs.indexOf(1)];
-    const overRows = (term: (state: number) => number) =>
-      sumOver(plain.length, (state) => unseen.counts[state] * term(state));
     totals.forEach((total, k) => {
-      total.loss -= overRows((state) => logs[k][state]);
-      total.gain += overRows((state) => logs[k][state] - plain[state]);
-      total.squares += overRows((state) => (logs[k][state] - plain[state]) ** 2);
+      total.loss -= unseen.sum((state) => logs[k][state]);
+      total.gain += unseen.sum((state) => logs[k][state] - plain[state]);
+      total.squares += unseen.sum((state) => (logs[k][state] - plain[state]) ** 2);
     });
   }
   const rows = states.length;

@@ -3,7 +3,6 @@ import type { Coding } from "../formats/data/states.ts";
 import type { ModelFile } from "../formats/model-file.ts";
 import { Job, type Provenance } from "../jobs/job.ts";
 import { POWERS_COST } from "../jobs/powers.ts";
-import { sumOver } from "../math/vectors.ts";
 import { PairFeatures } from "../models/features.ts";
 import { lawOf } from "../models/law.ts";
 import { assignFolds, crossValidate, type CrossValidation } from "./cross-validation.ts";
@@ -99,9 +98,7 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
   const member = { ...memberOf(optimum), ...(method !== "q-likelihood" && { q }) };
   const errors = wantsErrors && converged ? standardErrorsOf(optimum) : undefined;
   const logs = logsUnder(member, rows);
-  const overRows = (term: (log: number) => number) =>
-    sumOver(logs.length, (k) => rows.counts[k] * term(logs[k]));
-  const impossibleRows = overRows((log) => Number(log === -Infinity));
+  const impossibleRows = rows.sum((k) => Number(logs[k] === -Infinity));
   const [{ means }] = (await averagesUnder(job, features, features.modelOf(member.theta, -member.psi), [
     lawOf({ q: member.q }),
   ]))!;
@@ -127,10 +124,10 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
     coding,
     ...features.shape(each.theta),
   });
-  const momentsOf = (values: number[]) => ({
-    means: features.shape(values).fields,
-    correlations: features.shape(values).couplings,
-  });
+  const momentsOf = (values: number[]) => {
+    const { fields, couplings } = features.shape(values);
+    return { means: fields, correlations: couplings };
+  };
   return {
     model: fileOf(member),
     ...(method === "q-likelihood" && { estimate: fileOf({ q, theta: point.at, psi: point.psi }) }),
@@ -143,7 +140,7 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
     skippedRows: skipped.length,
     impossibleRows,
     coding,
-    logLikelihood: overRows((log) => log) / rows.count,
+    logLikelihood: rows.sum((k) => logs[k]) / rows.count,
     ...(errors && { standardErrors: features.shape(errors.member) }),
     ...(errors && method === "q-likelihood" && { estimateStandardErrors: features.shape(errors.estimate) }),
     moments: { data: momentsOf(rows.means), model: momentsOf(means) },

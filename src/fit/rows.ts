@@ -1,4 +1,5 @@
 import { productsOf } from "../math/products.ts";
+import { sumOver } from "../math/vectors.ts";
 import type { Moments, PairFeatures } from "../models/features.ts";
 
 /** Observed states of spins, each kept once with how often it occurs. */
@@ -26,6 +27,11 @@ export class Rows {
       all.length,
     ];
     this.means = this.moments(2, 1 / this.count).first;
+  }
+
+  /** Over the rows, of a term that is given for the `k`th of `states`. */
+  sum(term: (k: number) => number): number {
+    return sumOver(this.counts.length, (k) => this.counts[k] * term(k));
   }
 
   /** Of up to `order` spins, summed over the rows and times `scale`. `weights` has one for each state. */

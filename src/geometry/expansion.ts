@@ -61,14 +61,13 @@ type Assignment = [variable: number, state: number][];
 function assignmentsOf(model: Model): Assignment[] {
   const { cardinalities, factors, couplings } = model;
   const variables = variablesOf(model);
-  const pairs = isPairwise(model)
-    ? new PairFeatures(variables.length).spins
-    : couplings.map(([i, j]) => [i, j]);
+  const pairwise = isPairwise(model);
+  const pairs = pairwise ? new PairFeatures(variables.length).spins : couplings.map(([i, j]) => [i, j]);
   const found = new Map<string, Assignment>();
   for (const scope of [
     ...variables.map((i) => [i]),
     ...pairs,
-    ...(isPairwise(model) ? [] : factors.map((each) => each.scope)),
+    ...(pairwise ? [] : factors.map((each) => each.scope)),
   ]) {
     const some: Assignment[] = [[]];
     for (const i of scope.toSorted((a, b) => a - b)) {

@@ -12,10 +12,6 @@ export function plotComparison(
   layout: Layout = {},
 ): SVGSVGElement {
   const methods = Object.keys(APPROXIMATIONS_SHOWN);
-  const shown = comparisons.map(({ method, means }) => ({
-    ...styleOf(Math.max(methods.indexOf(method), 0)),
-    points: means,
-  }));
   const scale = { domain: [-1, 1], inset: 6, grid: true };
   const marks = [
     Plot.line(
@@ -25,7 +21,10 @@ export function plotComparison(
       ],
       { strokeOpacity: 0.4 },
     ),
-    ...shown.map(({ points, colour, symbol }) => Plot.dot(points, { stroke: colour, symbol, r: 3.5 })),
+    ...comparisons.map(({ method, means }) => {
+      const { colour, symbol } = styleOf(Math.max(methods.indexOf(method), 0));
+      return Plot.dot(means, { stroke: colour, symbol, r: 3.5 });
+    }),
   ];
   const panel = { title: "", x: { label: "true mean", ...scale }, y: { label: "estimate", ...scale }, marks };
   return figure(document, "", Object.values(APPROXIMATIONS_SHOWN), [panel], {
