@@ -2,9 +2,10 @@ import { solve, solveBatch } from "alphafield";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import references from "./reference/factors.json";
-import { expectClose, onGpu } from "./support/backends.ts";
-import { glass, lattice, uniformModel } from "./support/models.ts";
+import { expectClose, expectSolution, onGpu } from "./support/backends.ts";
+import { glass, lattice, multiples, uniformModel } from "./support/models.ts";
 import { expectNaive, expectVerdict, naive } from "./support/naive.ts";
+import { oracle } from "./support/oracle.ts";
 import { anyModel } from "./support/random-models.ts";
 
 const method = "eliminate";
@@ -116,10 +117,29 @@ it("keeps a state that each end of a cold chain rules out, but that the middle f
     expectNaive(await solve({ ...model, alpha }, { method }), naive({ ...model, alpha }), 1e-9);
 });
 
-it("warns when a tiny floor magnifies rounding past what ties can bear", async () => {
-  const { warnings } = await solve({ ...uniformModel(8, -1), alpha: 1e4, floor: 1e-12 }, { method });
-  expect(warnings).toEqual([expect.stringMatching(/float64 leaves the log weights uncertain/)]);
+it.each([
+  [1.1, 1e-12],
+  [3, 1e-25],
+  [1e4, 1e-12],
+])("keeps tied ground states tied at α = %s under the floor %s", async (alpha, floor) => {
+  for (let seed = 1; seed <= 6; seed++) {
+    const model = { ...multiples(lattice(3, 4, seed), 1), alpha, floor };
+    const found = await solve(model, { method, with: "thermodynamics" });
+    const enumerated = await solve(model, { method: "enumerate", with: "thermodynamics" });
+    expect(found.warnings).toEqual([]);
+    expectSolution(found, oracle(model), 1e-9);
+    expectClose([found.entropy, found.tsallisEntropy], [enumerated.entropy, enumerated.tsallisEntropy], 1e-9);
+  }
 });
+
+it.each([method, "enumerate"])(
+  "says when a tiny floor magnifies the rounding of decimals in %s",
+  async (each) => {
+    const model = { ...multiples(lattice(3, 4, 1), 0.1), alpha: 3, floor: 1e-12 };
+    const { warnings } = await solve(model, { method: each });
+    expect(warnings).toEqual([expect.stringMatching(/float64 leaves the log weights uncertain/)]);
+  },
+);
 
 it.each([1, 0.6])("answers a list of temperatures in order at α = %s", async (alpha) => {
   const [model, betas] = [{ ...lattice(3, 4, 2), alpha, floor: 1 }, [2, -1, 0, 0.5, 3, 1]];

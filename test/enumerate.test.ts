@@ -2,7 +2,7 @@ import { InputError, solve, solveBatch } from "alphafield";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { expectClose, expectSolution, onBothBackends } from "./support/backends.ts";
-import { binomialSolution, glass, solvedChain, uniformModel } from "./support/models.ts";
+import { binomialSolution, glass, multiples, solvedChain, uniformModel } from "./support/models.ts";
 import { oracle, spectrum } from "./support/oracle.ts";
 import { referenceModels } from "./support/references.ts";
 
@@ -130,6 +130,28 @@ onBothBackends("enumeration", (backend, tolerance) => {
       19.2898815694,
       19 * tolerance,
     );
+  });
+
+  it.each([0.3, 0.1, 0, -0.5, -4])("gives no weight to states right on the cut-off at q = %s", async (q) => {
+    for (const [seed, step] of [1, 0.1, 0.1, 1 / 3, 0.7].entries()) {
+      // In whole numbers, measured from the cut-off, each bracket is a multiple of the true one.
+      const whole = multiples(glass(9, seed), 1);
+      const cut = spectrum(whole)[150];
+      const spinsOf = (state) => whole.fields.map((_, i) => 2 * ((state >> i) & 1) - 1);
+      const states = Array.from({ length: 512 }, (_, state) => spinsOf(state));
+      const heightOf = (x) =>
+        whole.couplings.reduce((sum, [i, j, J]) => sum + J * x[i] * x[j], -cut) +
+        whole.fields.reduce((sum, h, i) => sum + h * x[i], 0);
+      const alive = states.filter((x) => heightOf(x) > 0);
+      const total = (power, of) => alive.reduce((sum, x) => sum + heightOf(x) ** power * of(x), 0);
+      const meansUnder = (power) =>
+        whole.fields.map((_, i) => total(power, (x) => x[i]) / total(power, () => 1));
+
+      const model = { ...multiples(glass(9, seed), step), q, offset: -1 / (1 - q) - step * cut };
+      const found = await solve(model, { backend, with: "escort" });
+      expectClose(found.means, meansUnder(1 / (1 - q)), tolerance);
+      expectClose(found.escortMeans, meansUnder(q / (1 - q)), tolerance);
+    }
   });
 
   it("refuses a model that has no distribution", async () => {

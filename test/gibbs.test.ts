@@ -1,7 +1,15 @@
 import { solve, solveBatch } from "alphafield";
-import { describe, expect, it } from "vitest";
+import { describe, expect, inject, it } from "vitest";
 import { errOf, expectClose, onBothBackends, onGpu } from "./support/backends.ts";
-import { binomialSolution, glass, lattice, tables, triangulated, uniformModel } from "./support/models.ts";
+import {
+  binomialSolution,
+  glass,
+  lattice,
+  multiples,
+  tables,
+  triangulated,
+  uniformModel,
+} from "./support/models.ts";
 import { naive } from "./support/naive.ts";
 import { oracle, spectrum } from "./support/oracle.ts";
 
@@ -142,6 +150,20 @@ describe("the sampler on the cpu", () => {
         (await solveBatch(models)).map(({ means }) => means),
       ),
     ).toBeGreaterThanOrEqual(0.9);
+  });
+
+  it("shares the weight among spikes that tie, on whichever backend is asked for", async () => {
+    const models = seeds(4).map((seed) => ({
+      ...multiples(lattice(5, 6, seed), 1, 1),
+      alpha: 1.5,
+      floor: 1e-3,
+    }));
+    const truths = await solveBatch(models, { states: 1 });
+    expect(Math.min(...truths.map(({ degeneracy }) => degeneracy))).toBeGreaterThan(1);
+    const solutions = await solveEach(models, { backend: inject("hasGpu") ? "gpu" : "cpu" });
+    const means = truths.map((truth) => truth.means);
+    expect(coverage(solutions, means)).toBeGreaterThanOrEqual(0.9);
+    solutions.forEach((found, k) => expectClose(found.means, means[k], 0.1));
   });
 
   it("crosses between states that only forbidden ones join", async () => {

@@ -1,7 +1,12 @@
 // One model under one law, on its way to an approximate answer.
 
 import type { Tuning } from "../methods/approximate/approximation.ts";
-import { planOf, type ApproximationName, type Trial } from "../methods/approximate/approximations.ts";
+import {
+  planOf,
+  trialOf,
+  type ApproximationName,
+  type Trial,
+} from "../methods/approximate/approximations.ts";
 import { problemOf, type Estimate, type Problem, type Setting } from "../methods/approximate/problem.ts";
 import { settingOf } from "../methods/approximate/search.ts";
 import { at } from "../errors.ts";
@@ -31,7 +36,10 @@ export class Case {
 
   trial(method: ApproximationName, tuning: Tuning = {}): Trial {
     const { problem } = this;
-    return { plan: planOf(method, tuning, problem.graph.n, () => problem), problem };
+    return trialOf(
+      planOf(method, tuning, problem.graph.n, () => problem),
+      problem,
+    );
   }
 
   /** Whether some state that is known has no weight for want of a bracket. */

@@ -6,7 +6,8 @@ import { SpinEnumerator } from "../exact/enumerator.ts";
 import type { Job } from "../jobs/job.ts";
 import { GOOD_ENOUGH, QUICK_STATES, TOLERANCE } from "../methods/eliminate/contour.ts";
 import { meanEnergy, type Answer, type LowestStates } from "../methods/exact.ts";
-import { countStates } from "../models/factor-model.ts";
+import { countStates, extentOf } from "../models/factor-model.ts";
+import { COARSE, gridOf, isInexact } from "../models/grid.ts";
 import type { Law } from "../models/law.ts";
 import { asFactorModel, type Model } from "../models/model.ts";
 import { GO_AHEAD, assign, assignIfQuick, deviceOf, start, type Assignment } from "./assignment.ts";
@@ -142,6 +143,14 @@ async function enumerateInstead(
   return solution;
 }
 
+/** Above α = 1 a small bracket magnifies the rounding between states that should tie, such as 0.1 + 0.2 and 0.3. */
+function roundingIn(model: Model, { r }: Law, { rounding, peak }: Answer): number {
+  const magnified = rounding / Math.min(peak.bracket, 1);
+  if (r >= 0 || magnified <= NOTICEABLE_ROUNDING) return rounding;
+  const tables = asFactorModel(model);
+  return isInexact(gridOf(tables, COARSE * extentOf(tables).magnitude)) ? magnified : rounding;
+}
+
 function report(
   job: Job,
   { subject, solver, inquiry }: Assignment,
@@ -149,7 +158,8 @@ function report(
   answer: Answer,
   more: Extras,
 ): AnySolution {
-  const { peak, extremes, plain, error, rounding } = answer;
+  const { peak, extremes, plain, error } = answer;
+  const rounding = roundingIn(subject.reduction.model, law, answer);
   const { method } = solver;
   const extras = Object.assign(reportExtras(subject, inquiry, law, answer), more);
   const exact = error <= TOLERANCE;

@@ -14,6 +14,12 @@ export function glass(n, seed, { scale = 1, mu = 0, field = 1 } = {}) {
   return { fields, couplings };
 }
 
+/** The model with each term rounded to a whole number and then taken times `step`, which makes for ties. */
+export const multiples = ({ fields, couplings }, step, scale = 2) => ({
+  fields: fields.map((h) => step * Math.round(scale * h)),
+  couplings: couplings.map(([i, j, J]) => [i, j, step * Math.round(scale * J)]),
+});
+
 /** Every pair coupled alike, which makes for many ties. */
 export function uniformModel(n, coupling, field = 0) {
   const { couplings } = glass(n, 0, { scale: 0, mu: coupling });

@@ -2,6 +2,7 @@
 
 import type { Landscape } from "../../methods/enumerate/landscape.ts";
 import { isMeanField, type Trial } from "../../methods/approximate/approximations.ts";
+import { FEW_LOG_STATES } from "../../methods/approximate/summits.ts";
 import { isAbsolute, type Cell } from "../../methods/sweep/cell.ts";
 import { countStatesOf, hasRandomGraph, typicalEnergy } from "../../models/ensembles/ensemble.ts";
 import { countStates, type FactorModel } from "../../models/factor-model.ts";
@@ -10,6 +11,7 @@ import { hasSpins, varianceOf } from "../../models/graph.ts";
 
 const OUT_OF_RANGE = "its numbers are too large or too small for float32";
 const NEAR_POLE = "its smallest bracket is too near zero for float32";
+const RIVALS = "the GPU's sampler jumps to one best state, and above alpha = 1 others can tie with it";
 
 /** The kernels multiply a few such numbers together, and the product must stay finite. */
 const inRange = (...values: number[]) => values.every((value) => Math.abs(value) < 1e10);
@@ -50,8 +52,12 @@ export function breadthOf({ plan, problem: { graph } }: Trial): number {
   return walkers * (graph.links ? 1 : Math.max(graph.n / 256, 1 / 16));
 }
 
-export function approximationLimit({ plan, problem: { graph, r, top, peak } }: Trial): string | undefined {
+export function approximationLimit({
+  plan,
+  problem: { graph, r, top, peak, rivals },
+}: Trial): string | undefined {
   if (graph.n === 0) return "it has no free variable";
+  if (plan.method === "gibbs" && rivals?.length) return RIVALS;
   const closure = plan.method === "cumulant";
   if (!hasSpins(graph)) {
     if (graph.tables.length > MAX_TABLE_ENTRIES) return "its tables are too large for a GPU thread";
@@ -82,6 +88,7 @@ export function cellLimit(cell: Cell): string | undefined {
     return "its graphs are too large to send to the GPU one by one";
   if (batch?.shifted && !cardinalities)
     return "its models have constants, which a sweep's GPU kernels leave out";
+  if (mayHaveRivals(cell)) return RIVALS;
   if (!batch) return rangeLimit(cell);
   return [batch.weakest.sd, ensemble.sd]
     .flatMap((sd) =>
@@ -89,6 +96,13 @@ export function cellLimit(cell: Cell): string | undefined {
     )
     .map((each) => rangeLimit({ ...cell, ensemble: each }))
     .find(Boolean);
+}
+
+/** A sweep's samples are not searched on the host, so this goes by whether their couplings can tie. */
+function mayHaveRivals({ ensemble, law, reference, plans }: Cell): boolean {
+  const sampled = [reference, ...plans].some((plan) => plan?.method === "gibbs");
+  const isDiscrete = ensemble.couplings !== "gaussian" || ensemble.sd === 0 || ensemble.batch !== undefined;
+  return sampled && isDiscrete && law.r < 0 && ensemble.n * Math.LN2 > FEW_LOG_STATES;
 }
 
 function rangeLimit(cell: Cell): string | undefined {

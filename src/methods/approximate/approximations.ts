@@ -14,6 +14,7 @@ import { callen } from "./spins/callen.ts";
 import { cumulant } from "./spins/cumulant.ts";
 import { gradient } from "./spins/gradient.ts";
 import { projection } from "./spins/projection.ts";
+import { findRivals } from "./summits.ts";
 
 /** G has many minima near α = 1, but on a large model they all lie about equally low. */
 const MAX_RESTARTED = 4096;
@@ -102,6 +103,11 @@ export function planOf(
 export interface Trial<Kind extends Graph = Graph> {
   plan: Plan;
   problem: Problem<Kind>;
+}
+
+export function trialOf(plan: Plan, problem: Problem): Trial {
+  if (plan.method === "gibbs") problem.rivals ??= findRivals(problem);
+  return { plan, problem };
 }
 
 /** In enumerated states that take as long. */

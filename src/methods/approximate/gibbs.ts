@@ -3,12 +3,13 @@
 
 import { Dice } from "../../math/random.ts";
 import { zeros } from "../../math/zeros.ts";
-import { countValues, type Configuration } from "../../models/graph.ts";
+import { countValues } from "../../models/graph.ts";
 import { streamOf, type Schedule } from "./approximation.ts";
 import { ABYSS, ladderFor, type Rung } from "./ladder.ts";
 import { CHAINS, burnIn } from "./pool.ts";
 import type { Estimate, Problem } from "./problem.ts";
-import { walkerOn, type Walker } from "./walker.ts";
+import { Summits } from "./summits.ts";
+import { walkerOn } from "./walker.ts";
 
 /** A walker that has not climbed into the support after this many sweeps moves to the best state. */
 export const PATIENCE = 16;
@@ -28,8 +29,8 @@ export function runChain(problem: Problem, schedule: Schedule, chain: number): E
   const dropped = burnIn(steps);
   const half = (steps - dropped) / 2;
 
+  const summits = r < 0 && new Summits(problem, ladder, walkers[0], allDice[0].turnTo(-1));
   walkers[0].moveTo(best);
-  const atBest = ladder.map((rung) => walkers[0].logWeight(rung));
   let energy = 0;
   for (let step = 0; step < steps; step++) {
     const sums = step < dropped ? undefined : step < dropped + half ? first : second;
@@ -37,7 +38,7 @@ export function runChain(problem: Problem, schedule: Schedule, chain: number): E
       const [walker, rung, dice] = [walkers[k], ladder[k], allDice[k].turnTo(2 * step + MOVING)];
       // Chains that start far apart will disagree if they cannot mix.
       if (step === 0 && (chain < CHAINS / 2 || k > 0)) walker.scatter(dice);
-      if (step > 0 && r < 0) jump(walker, rung, dice, best, atBest[k]);
+      if (step > 0 && summits) summits.jump(walker, rung, dice);
       if (step === PATIENCE && walker.logWeight(rung) < ABYSS / 2) walker.moveTo(best);
       walker.sweep(rung, dice.turnTo(2 * step + SWEEPING), k === 0 ? sums : undefined);
     }
@@ -58,13 +59,4 @@ export function runChain(problem: Problem, schedule: Schedule, chain: number): E
   }
   const highest = Math.max(...walkers.map((walker) => walker.highest));
   return { values: first, errors: second, status: "converged", energy: energy / (2 * half), highest };
-}
-
-/** Above α = 1 the best state can be a spike that single flips never find. This moves between it and a uniform state. */
-function jump(walker: Walker, rung: Rung, dice: Dice, best: Configuration, atBest: number): void {
-  const chance = Math.log(dice.roll(best.length));
-  const leaving = walker.isAt(best);
-  if (leaving) walker.scatter(dice);
-  const odds = atBest - walker.logWeight(rung) - walker.logPlaces;
-  if (leaving ? chance >= -odds : chance < odds) walker.moveTo(best);
 }

@@ -89,12 +89,18 @@ export class Pool implements Collector {
       total(between) <= DISCORD * total(noise) &&
       total((at) => drift[at] ** 2) <= DRIFT * total(noise) &&
       total((at) => Number(isSlow(at))) <= SLOW_SHARE * means.length;
+    // The chains share one search for rivals, whose luck does not average out.
+    const luck = (at: number) => (this.problem.rivals?.length ? Math.max(between(at) - noise(at), 0) : 0);
     const errors = means.map((mean, at) => {
       const [above, below] = [highest[at] - mean, mean - lowest[at]];
       // Where the chains are trapped, the truth may be any mixture of their answers.
       if (!agree || isSlow(at)) return resolution + Math.max(above, below);
       // A lopsided spread means rare excursions, and chance may have withheld two more.
-      return resolution + QUANTILE * Math.sqrt(between(at) / CHAINS) + (2 * Math.abs(above - below)) / CHAINS;
+      return (
+        resolution +
+        QUANTILE * Math.sqrt(between(at) / CHAINS + luck(at)) +
+        (2 * Math.abs(above - below)) / CHAINS
+      );
     });
     // A state beyond the best known can prove the law invalid.
     const { r, top, peak } = this.problem;

@@ -13,6 +13,8 @@ export interface Problem<Kind extends Graph = Graph> {
   logBase: number;
   /** The likeliest state known, where a run that finds itself outside the support starts over. */
   best: Configuration;
+  /** For the sampler, once they have been looked for: see `findRivals`. */
+  rivals?: Configuration[];
   /** The highest E known, and its bracket. */
   top: number;
   peak: number;

@@ -4,7 +4,15 @@ import type { Complex } from "../../math/complex.ts";
 import { extentOf, stateEnergy } from "../../models/factor-model.ts";
 import { checkPeak, peakOf, type Law, type Peak } from "../../models/law.ts";
 import { signOf } from "../enumerate/terrain.ts";
-import { DRAWS, NothingAllowed, needsEscort, type Answer, type Extremes, type Question } from "../exact.ts";
+import {
+  DRAWS,
+  NothingAllowed,
+  clamp,
+  needsEscort,
+  type Answer,
+  type Extremes,
+  type Question,
+} from "../exact.ts";
 import { FIRST_NODES } from "./contour.ts";
 import { drawFromTree, type Request } from "./draw.ts";
 import { ECHO_DRAWS, neighbourhoodsOf } from "./echoes.ts";
@@ -88,9 +96,11 @@ export class Elimination {
     const [plain, tilted = plain] = series.map((each, k) =>
       averagesOf(this.plan, each, slope, k === 0 ? scopes : [], probes),
     );
-    // Above α = 1 a small bracket magnifies any rounding that splits a tie for the likeliest state.
-    const gain = law.r < 0 ? (1 - law.r) / peak.bracket : 1 / Math.max(peak.bracket, 1);
-    const rounding = Number.EPSILON * Math.abs(law.beta) * this.magnitude * gain;
+    const ofEnergies = Number.EPSILON * Math.abs(law.beta) * this.magnitude;
+    // Under a tiny floor the terms of the escort's mean x cancel. It also follows from w = w^q·(1 + r·x).
+    if (tilted !== plain && law.r < 0 && (-law.r * ofEnergies) / peak.bracket > 1e-12)
+      tilted.drop = Math.max(Math.expm1(plain.logTotal - tilted.logTotal) / -law.r / Math.abs(slope), 0);
+    const rounding = ofEnergies / Math.max(peak.bracket, 1);
     return { peak, extremes, plain, escort: tilted, error, rounding };
   }
 
@@ -126,6 +136,8 @@ export class Elimination {
     // The mean energy is read from x, so x must not vanish with β. This much changes no weight.
     const slope = signOf(beta) * Math.max(Math.abs(beta) / peak.bracket, 1e-30 / (spread || 1));
     const tree = measuredFrom(plan, beta < 0 ? lowest : highest);
+    // Here only the likeliest states have any weight left, and the messages' exponents still add exactly.
+    const frozen = 2 ** 58 / this.magnitude;
     const mixable: Mixable = {
       r,
       terms: termsOf(tree, slope, probes),
@@ -134,7 +146,7 @@ export class Elimination {
       logStates: plan.model.cardinalities.reduce((sum, states) => sum + Math.log(states), 0),
       evaluate: (betas, probed) => {
         const scaled = betas.map(([re, im]) => ({
-          beta: [slope * re, slope * im] as Complex,
+          beta: [r > 0 ? slope * re : clamp(slope * re, -frozen, frozen), slope * im] as Complex,
           probes: probed ? probes : {},
         }));
         return this.run("marginals", scaled, tree, betas.length * this.passCost);

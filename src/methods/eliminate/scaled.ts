@@ -14,6 +14,14 @@ const fade = (gap: number) => FADES[gap < 5 ? gap | 0 : 5];
 
 type Values = Float64Array;
 
+const highHalf = (x: number) => x * (2 ** 27 + 1) - (x * (2 ** 27 + 1) - x);
+
+/** What rounding takes from a·b, by Dekker's splitting. */
+function productError(a: number, b: number): number {
+  const [u, v] = [highHalf(a), highHalf(b)];
+  return u * v - a * b + u * (b - v) + (a - u) * v + (a - u) * (b - v) || 0;
+}
+
 /** A span runs from `start` up to `end`, and its exponent is NaN if each entry has its own. */
 export class Scaled {
   readonly re: Values;
@@ -37,8 +45,10 @@ export class Scaled {
       const exponent = Math.trunc((real * energy) / UNIT);
       if (exponent !== 0) shared = NaN;
       exponents[at] = allowed ? exponent : -Infinity;
-      // Beyond 2^53 the remainder is all rounding, and must at least stay in range.
-      re[at] = allowed ? Math.exp(Math.max(Math.min(real * energy - UNIT * exponent, UNIT), -UNIT)) : 0;
+      // At a huge β the product's rounding would split the states that tie.
+      const remainder = real * energy - UNIT * exponent + (exponent === 0 ? 0 : productError(real, energy));
+      // Beyond 2^53 exponents no longer add exactly, and the remainder must at least stay in range.
+      re[at] = allowed ? Math.exp(Math.max(Math.min(remainder, UNIT), -UNIT)) : 0;
       if (!im) continue;
       im[at] = re[at] * Math.sin(imaginary * energy);
       re[at] *= Math.cos(imaginary * energy);

@@ -1,6 +1,7 @@
 // Chooses the bins for a density of states, and the integer model whose states are counted into them.
 
-import { extentOf, isAllowed, mapEntries, spreadOf, type FactorModel } from "../../models/factor-model.ts";
+import { extentOf, mapEntries, spreadOf, type FactorModel } from "../../models/factor-model.ts";
+import { firstAllowed, gridOf } from "../../models/grid.ts";
 import { TIE, type Extremes } from "../exact.ts";
 import { FINEST_SHIFT, type Bins } from "./factors.ts";
 
@@ -22,45 +23,6 @@ const HISTOGRAM_BINS = 200;
 
 /** Extremes that a GPU has checked can be this share of the terms' sizes short. */
 const MARGIN = 1e-5;
-
-const firstAllowed = (table: Float64Array) => table.find(isAllowed) ?? 0;
-
-/** The smallest whole number that makes `ratio` whole, by continued fractions, or else one above `limit`. */
-function denominatorOf(ratio: number, tolerance: number, limit: number): number {
-  let [previous, denominator, rest] = [0, 1, ratio % 1];
-  while (
-    denominator <= limit &&
-    Math.abs(ratio - Math.round(ratio * denominator) / denominator) > tolerance
-  ) {
-    [previous, denominator] = [denominator, Math.floor(1 / rest) * denominator + previous];
-    rest = (1 / rest) % 1;
-  }
-  return denominator;
-}
-
-/** The largest step that divides every difference within a table, to within its rounding, if it is at least `finest`. */
-function gridOf({ factors }: FactorModel, finest: number): number | undefined {
-  const gaps = new Set<number>();
-  let [widest, largest] = [0, 0];
-  for (const { table } of factors) {
-    const first = firstAllowed(table);
-    for (const energy of table.filter(isAllowed)) {
-      gaps.add(Math.abs(energy - first));
-      [widest, largest] = [Math.max(widest, Math.abs(energy - first)), Math.max(largest, Math.abs(energy))];
-    }
-  }
-  if (widest === 0) return 1;
-  let steps = 1;
-  for (const gap of gaps) {
-    steps *= denominatorOf(
-      (gap / widest) * steps,
-      1e-14 * (largest / widest) * steps,
-      widest / finest / steps,
-    );
-    if (!(widest / steps >= finest)) return undefined;
-  }
-  return widest / steps;
-}
 
 export function binningOf(model: FactorModel, { min, max }: Extremes): Binning {
   const { centre: centreOfE, magnitude } = extentOf(model);

@@ -36,8 +36,23 @@ export class Landscape<Kind extends Terrain = Terrain> {
     if (!isSteep(weight)) return { weight, origin: top, delicate };
     // Precision belongs at the small brackets.
     const depth = Math.min(top - bottom, Math.round(bracket / (r * step)) || 0);
-    weight.intercept = (floor ?? bracket - r * step * depth) / bracket;
+    weight.intercept = (floor ?? bracket - r * step * depth - this.doubt(bracket)) / bracket;
     return { weight, origin: floor === undefined ? top - depth : bottom, delicate };
+  }
+
+  /**
+   * Where states lie right on the cut-off: how far rounding can lift their brackets above zero. A steep weight would make
+   * much of that, so it is taken off every bracket.
+   */
+  private doubt(bracket: number): number {
+    const { terrain } = this;
+    const { r, beta, offset } = this.law;
+    const energies = Math.abs(terrain.energyAt(terrain.top)) + terrain.magnitude;
+    const ofLaw = Number.EPSILON * (1 + Math.abs(r * offset) + Math.abs(r * beta) * energies);
+    const doubt = 4 * (ofLaw + Math.abs(r * beta) * terrain.rounding);
+    const step = Math.abs(r * beta) * (terrain.step ?? NaN);
+    const levels = Math.round(bracket / step);
+    return levels > 0 && Math.abs(bracket - levels * step) < doubt && doubt < step / 2 ? doubt : 0;
   }
 
   /** The factor by which a relative error in the energies grows in the weights that matter. */

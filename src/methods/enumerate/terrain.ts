@@ -16,6 +16,7 @@ import {
   stateEnergy,
   type FactorModel,
 } from "../../models/factor-model.ts";
+import { COARSE, gridOf, stepOf } from "../../models/grid.ts";
 import { energyOf, magnitudeOf, mapTerms, type SpinModel } from "../../models/spin-model.ts";
 import type { Extremes } from "../exact.ts";
 import { searchFactors } from "./search-factors.ts";
@@ -52,6 +53,9 @@ export abstract class Terrain {
 
   /** Roughly how far rounding the terms can have moved an energy. */
   abstract get rounding(): number;
+
+  /** What every difference in energy is a multiple of, if there is such a step. */
+  abstract get step(): number | undefined;
 
   /** E at a height. */
   energyAt(height: number): number {
@@ -104,6 +108,12 @@ export class SpinTerrain extends Terrain {
       lost += Math.abs(couplings[k] - this.unit * this.heights.couplings[k]) / 2;
     return lost;
   }
+
+  get step(): number | undefined {
+    const { fields, couplings } = this.model;
+    const finest = COARSE * this.magnitude;
+    return stepOf(couplings, finest) && stepOf([...fields, ...couplings], finest);
+  }
 }
 
 /** Each table is measured from its own mean, so that large constants cost no precision. */
@@ -153,5 +163,9 @@ export class FactorTerrain extends Terrain {
 
   get rounding(): number {
     return (Math.abs(this.unit) * Math.sqrt(this.model.factors.length)) / 2;
+  }
+
+  get step(): number | undefined {
+    return gridOf(this.model, COARSE * this.magnitude);
   }
 }

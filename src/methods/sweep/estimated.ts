@@ -2,7 +2,7 @@
 
 import { drawGraph } from "../../models/ensembles/ensemble.ts";
 import { hasSpins, type Graph } from "../../models/graph.ts";
-import { approximate } from "../approximate/approximations.ts";
+import { approximate, trialOf } from "../approximate/approximations.ts";
 import { problemOf } from "../approximate/problem.ts";
 import { anneal, endsAmong, settingOf, type Effort, type Ends } from "../approximate/search.ts";
 import { needsTruth, searchEffort, type Cell } from "./cell.ts";
@@ -21,7 +21,7 @@ export function estimateTruth(cell: Cell, sample: number): Truth | undefined {
   const setting = ends && settingOf(graph, ends, law);
   if (!setting || !(setting.peak.bracket > 0)) return undefined;
   const problem = problemOf(setting, ensemble.seed, sample);
-  const estimate = needsTruth(cell) ? approximate({ plan: reference!, problem }) : undefined;
+  const estimate = needsTruth(cell) ? approximate(trialOf(reference!, problem)) : undefined;
   if (estimate?.status === "diverged") return undefined;
   return {
     problem: () => problem,

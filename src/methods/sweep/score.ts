@@ -5,7 +5,7 @@
 import { startsOf } from "../../models/factor-graph.ts";
 import type { Ensemble } from "../../models/ensembles/ensemble.ts";
 import { hasSpins } from "../../models/graph.ts";
-import { approximate } from "../approximate/approximations.ts";
+import { approximate, trialOf } from "../approximate/approximations.ts";
 import type { Estimate, Problem } from "../approximate/problem.ts";
 import type { Magnetisation } from "../exact.ts";
 import {
@@ -128,7 +128,7 @@ export function score(cell: Cell, truth: Truth | undefined, scores: Scores, row:
   if (!problem) return;
   const size = sizeOf(cell, means);
   plans.forEach((plan, k) => {
-    const estimate = approximate({ plan, problem });
+    const estimate = approximate(trialOf(plan, problem));
     if (estimate.status === "diverged" || size === 0) return;
     if (estimate.status === "unconverged") scores.unconverged[k]++;
     const values = meansOf(ensemble, problem, estimate);

@@ -1,0 +1,86 @@
+// Above α = 1 the highest states can be spikes that single flips never find, so a chain jumps to those that are known.
+
+import { pick, type Dice } from "../../math/random.ts";
+import { logStates, type Configuration } from "../../models/graph.ts";
+import { ladderFor, logWeightOn, type Rung } from "./ladder.ts";
+import type { Problem } from "./problem.ts";
+import { anneal, effortFor } from "./search.ts";
+import { walkerOn, type Walker } from "./walker.ts";
+
+/** A chain's own flips come across every one of so few states. */
+export const FEW_LOG_STATES = 12.5 * Math.LN2;
+
+/** Flips climb in and out of a state whose log weight leads an average one's by less than this. */
+const SPIKE_LEAD = 12;
+
+/** The best state matters if it has this share of all the average ones' weight, and a rival if it has this share of the best's. */
+const RIVAL_SHARE = 1e-3;
+
+/** Searches to tell whether there are rivals, and then to survey them. */
+const [SCOUTS, SEARCHES] = [24, 128];
+
+/** What independent searches find of the states that rival the best, repeats included. None, unless they are spikes. */
+export function findRivals(problem: Problem): Configuration[] {
+  const { graph, r, best } = problem;
+  if (r >= 0 || logStates(graph) < FEW_LOG_STATES) return [];
+  const [rung] = ladderFor(problem, 1);
+  const lead = -logWeightOn(rung, 0);
+  if (lead < Math.max(logStates(graph) + Math.log(RIVAL_SHARE), SPIKE_LEAD)) return [];
+  const [effort, walker] = [effortFor(graph), walkerOn(graph)];
+  const logWeightOf = (configuration: Configuration) => (
+    walker.moveTo(configuration),
+    walker.logWeight(rung)
+  );
+  const least = logWeightOf(best) + Math.log(RIVAL_SHARE);
+  const search = (first: number, end: number) =>
+    Array.from(
+      { length: end - first },
+      (_, k) => anneal(graph, effort, 2 * (first + k)).configuration,
+    ).filter((find) => logWeightOf(find) >= least);
+  const scouted = search(0, SCOUTS);
+  walker.moveTo(best);
+  return scouted.every((find) => walker.isAt(find)) ? [] : [...scouted, ...search(SCOUTS, SEARCHES)];
+}
+
+/** One chain's jumps, between its summits and a uniformly random state. */
+export class Summits {
+  private readonly states: Configuration[];
+  /** For each rung: the summits' weights relative to the largest, and the logarithm of their sum. */
+  private readonly weights = new Map<Rung, { shares: Float64Array; logTotal: number }>();
+
+  /**
+   * Takes the best state and a bootstrap sample of its rivals. So the chains agree if the searches met each rival often,
+   * and otherwise differ by about as much as the rivals that were missed would matter.
+   */
+  constructor({ best, rivals = [] }: Problem, ladder: Rung[], walker: Walker, dice: Dice) {
+    this.states = [best];
+    for (let k = 0; k < rivals.length; k++) {
+      const rival = rivals[Math.floor(dice.roll(k) * rivals.length)];
+      walker.moveTo(rival);
+      if (!this.holds(walker)) this.states.push(rival);
+    }
+    for (const rung of ladder) {
+      const logs = Float64Array.from(this.states, (state) => (walker.moveTo(state), walker.logWeight(rung)));
+      const largest = Math.max(...logs);
+      const shares = logs.map((log) => Math.exp(log - largest));
+      this.weights.set(rung, {
+        shares,
+        logTotal: largest + Math.log(shares.reduce((sum, each) => sum + each)),
+      });
+    }
+  }
+
+  jump(walker: Walker, rung: Rung, dice: Dice): void {
+    const { shares, logTotal } = this.weights.get(rung)!;
+    const n = this.states[0].length;
+    const chance = Math.log(dice.roll(n));
+    const leaving = this.holds(walker);
+    if (leaving) walker.scatter(dice);
+    const odds = logTotal - walker.logWeight(rung) - walker.logPlaces;
+    if (leaving ? chance >= -odds : chance < odds) walker.moveTo(this.states[pick(shares, dice.roll(n + 1))]);
+  }
+
+  private holds(walker: Walker): boolean {
+    return this.states.some((state) => walker.isAt(state));
+  }
+}
