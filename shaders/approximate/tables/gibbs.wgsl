@@ -81,7 +81,7 @@ fn heatBath(step: u32, i: u32) {
   }
   let rolled = roll(me.keys, 2 * step + 1, i);
   var left = rolled * total;
-  var chosen = 0u;
+  var chosen = states.x;
   for (var k = states.x; k < states.y; k++) {
     chosen = select(chosen, k, left >= 0 && values[own(k)] > 0);
     left -= values[own(k)];

@@ -125,7 +125,10 @@ export class Queue {
     const errors = Promise.all([device.popErrorScope(), device.popErrorScope()]);
     const refusal = await staging.mapAsync(MAP_READ, 0, bytes).catch((error: Error) => error);
     const failure = (await errors).find(Boolean) ?? refusal;
-    if (failure) throw new Error(`the GPU failed (${this.lost ?? failure.message})`);
+    if (failure) {
+      this.dropBuffers();
+      throw new Error(`the GPU failed (${this.lost ?? failure.message})`);
+    }
     prepared.pace.record(count * costOfSubmission(program), submittedAt, submissionsOf(program));
 
     const mapped = staging.getMappedRange(0, bytes);
@@ -151,6 +154,12 @@ export class Queue {
     const buffer = this.atLeast(this.buffers.get(name), bytes, usage);
     this.buffers.set(name, buffer);
     return buffer;
+  }
+
+  /** A buffer for which there was no memory looks like any other, but fails every submission that uses it. */
+  private dropBuffers(): void {
+    for (const buffer of this.buffers.values()) buffer.destroy();
+    this.buffers.clear();
   }
 
   /** `buffer` if it is large enough, or else a replacement. Work already submitted keeps the old one. */
