@@ -1,6 +1,6 @@
 // The kernels for tables against their CPU twins, which the other files hold to independent answers.
 
-import { solveBatch } from "alphafield";
+import { solve, solveBatch } from "alphafield";
 import { expect, it } from "vitest";
 import { expectClose, onGpu } from "./support/backends.ts";
 import { tables } from "./support/models.ts";
@@ -41,5 +41,18 @@ onGpu("the approximations on tables", (backend) => {
     expect(found.map(({ converged }) => converged)).toEqual(wanted.map(({ converged }) => converged));
     const numbersOf = ({ marginals, error = [], G = 0 }) => [...marginals.flat(), ...error.flat(), G];
     found.forEach((each, k) => expectClose(numbersOf(each), numbersOf(wanted[k]), 1e-4));
+  });
+
+  const tableOver = (count) => ({
+    scope: [...Array(count).keys()],
+    table: Array.from({ length: 2 ** count }, (_, k) => Math.sin(k)),
+  });
+
+  it.each([
+    ["a table of 11 variables", backend, { cardinalities: Array(11).fill(2), factors: [tableOver(11)] }],
+    ["a table of 12 variables", "cpu", { cardinalities: Array(12).fill(2), factors: [tableOver(12)] }],
+    ["many states in no table", "cpu", { cardinalities: [2, 2, 2 ** 16], factors: [tableOver(2)] }],
+  ])("keep a thread's step short: %s runs on the %s", async (_, wanted, model) => {
+    expect((await solve(model, { method: "bp", steps: 2, backend })).backend).toBe(wanted);
   });
 });

@@ -5,8 +5,8 @@ import { isMeanField, type Trial } from "../../methods/approximate/approximation
 import { isAbsolute, type Cell } from "../../methods/sweep/cell.ts";
 import { countStatesOf, hasRandomGraph, typicalEnergy } from "../../models/ensembles/ensemble.ts";
 import { countStates, type FactorModel } from "../../models/factor-model.ts";
-import { widest } from "../../models/factor-graph.ts";
-import { hasSpins, varianceOf } from "../../models/graph.ts";
+import { widest, type FactorGraph } from "../../models/factor-graph.ts";
+import { countValues, hasSpins, varianceOf } from "../../models/graph.ts";
 
 const OUT_OF_RANGE = "its numbers are too large or too small for float32";
 const NEAR_POLE = "its smallest bracket is too near zero for float32";
@@ -39,8 +39,19 @@ export function tableLimit(model: FactorModel): string | undefined {
 /** The closure's kernel takes the cube of a sparse spin's number of neighbours, and a thread reads them all alone. */
 const MAX_NEIGHBOURS = { cumulant: 32, others: 4096 };
 
-/** One thread goes through all of a model's tables in every step. */
+/** One thread takes a whole step, which must end long before a driver's watchdog would reset the GPU. */
 const MAX_TABLE_ENTRIES = 2 ** 14;
+const MAX_TABLE_READS = 2 ** 18;
+
+/** A step goes through every state, and through a table once for each of its variables, reading all of them at each entry. */
+function outlastsThread(graph: FactorGraph): boolean {
+  const { tables, tableStarts, slotStarts } = graph;
+  if (Math.max(tables.length, countValues(graph)) > MAX_TABLE_ENTRIES) return true;
+  let reads = 0;
+  for (let k = 1; k < tableStarts.length; k++)
+    reads += (tableStarts[k] - tableStarts[k - 1]) * (slotStarts[k] - slotStarts[k - 1]) ** 2;
+  return reads > MAX_TABLE_READS;
+}
 
 /** Roughly how many CPU threads' worth of a card the trial can keep busy. */
 export function breadthOf({ plan, problem: { graph } }: Trial): number {
@@ -54,7 +65,7 @@ export function approximationLimit({ plan, problem: { graph, r, top, peak } }: T
   if (graph.n === 0) return "it has no free variable";
   const closure = plan.method === "cumulant";
   if (!hasSpins(graph)) {
-    if (graph.tables.length > MAX_TABLE_ENTRIES) return "its tables are too large for a GPU thread";
+    if (outlastsThread(graph)) return "its tables are too large for a GPU thread";
     if (isMeanField(plan.method) && Math.abs(1 - r) < 0.05)
       return "float32 cannot resolve G on tables so near alpha = −1";
   } else if (graph.links && widest(graph.links.starts) > MAX_NEIGHBOURS[closure ? "cumulant" : "others"])

@@ -42,7 +42,7 @@ function shapeOf({ kind, sizes }: Layout, { walkers, together = 1 }: Walk) {
   if (kind === "sparse")
     return { side: together, threads: SPARSE_BLOCK, work: together * 32 * (SLOTS + ORDERED) };
   const side = Math.min(2 ** Math.ceil(Math.log2(walkers)), 32);
-  return { side, threads: side, work: 1024 * (SLOTS + MESSAGES) };
+  return { side, threads: side, work: 1024 * (SLOTS + Math.max(MESSAGES, N)) };
 }
 
 export function walking(layout: Layout, walk: Walk): Routine {
