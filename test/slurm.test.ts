@@ -63,6 +63,16 @@ describe.skipIf(process.platform === "win32")("the script for Slurm", () => {
   });
 
   it.each([
+    ["--gres=scratch:10", ["--gres='scratch:10,gpu:1'"]],
+    ["--gres=scratch:10,gpu:a100:2", ["--gres='scratch:10,gpu:a100:2'"]],
+    ["--gres=shard:1", ["--gres='shard:1'"]],
+    ["--tres-per-task=gres/gpu:1", ["--tres-per-task='gres/gpu:1'"]],
+  ])("gives each task one request for cards under %s, and the merge none", (option, requests) => {
+    const [{ array, merge }] = results(`sweep --n 3 --out x --slurm 2 --dry-run --sbatch=${option}`);
+    expect([array, merge].map((script) => script.match(/--[gt]res.*/g))).toEqual([requests, null]);
+  });
+
+  it.each([
     ["sweep --n 3 --slurm 2", /needs --out/],
     ["sweep --n 3 --dry-run", /is for --slurm/],
     ["sweep --n 3 --slurm 2 --out x --shard 0/2", /leave out --shard/],
@@ -118,7 +128,8 @@ async function freePort() {
 
 describe.runIf(process.env.ALPHAFIELD_SLURM)("on a Slurm cluster", { timeout: 600_000 }, () => {
   const folder = join(cwd, "cluster");
-  const env = { SLURM_CONF: join(folder, "slurm.conf") };
+  // Some sites set such defaults, which the user's own options must override.
+  const env = { SLURM_CONF: join(folder, "slurm.conf"), SBATCH_TIMELIMIT: "20" };
   const cluster = (verb, ...ports) =>
     execFileSync("test/support/cluster.sh", [verb, folder, ...ports], {
       stdio: ["ignore", "ignore", "inherit"],
@@ -160,7 +171,10 @@ describe.runIf(process.env.ALPHAFIELD_SLURM)("on a Slurm cluster", { timeout: 60
       "3",
       "--sbatch=--array=%1",
       `--sbatch=--comment=${AWKWARD}`,
+      "--sbatch=-t 30",
     ]);
+    for (const job of [array, merge])
+      expect(slurm("scontrol", "show", "job", job)).toContain("TimeLimit=00:30:00");
     expect(slurm("scontrol", "show", "job", merge)).toContain(`Comment=${AWKWARD}`);
     await until(() => piecesIn(join(cwd, out)).length > 2);
     interrupt(`${array}_0`);

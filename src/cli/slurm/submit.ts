@@ -10,6 +10,7 @@ import { checkPurpose, readManifest, type Purpose } from "../../store/manifest.t
 import { reasonFor } from "../../store/read.ts";
 import { SLURM_FIELDS, checksOf } from "../../sweeps/spec/fields.ts";
 import { print, printable } from "../terminal.ts";
+import { asArguments, directivesOf, type Directive } from "./directives.ts";
 import { LOGS, scriptsOf, type Submission } from "./scripts.ts";
 
 export interface SlurmOptions {
@@ -39,8 +40,8 @@ export function checkSlurm(
 }
 
 /** Returns the job's number. */
-function sbatch(script: string, options: string[] = []): string {
-  const { status, stdout, stderr, error } = spawnSync("sbatch", ["--parsable", ...options], {
+function sbatch(script: string, directives: Directive[]): string {
+  const { status, stdout, stderr, error } = spawnSync("sbatch", ["--parsable", ...asArguments(directives)], {
     input: `${script}\n`,
     encoding: "utf8",
   });
@@ -63,6 +64,7 @@ export async function submit(
 ): Promise<void> {
   const manifest = await readManifest(out);
   if (manifest) checkPurpose(out, manifest, purpose, backend);
+  const directives = directivesOf(extras, (manifest?.backend ?? backend) !== "cpu");
   const scripts = scriptsOf({
     ...work,
     shards,
@@ -70,8 +72,7 @@ export async function submit(
     cwd: process.cwd(),
     program: [process.execPath, resolve(process.argv[1])],
     task: [...task, `--backend=${backend}`],
-    gpu: (manifest?.backend ?? backend) !== "cpu",
-    extras,
+    directives,
   });
   if (dryRun) {
     const merging = scripts.merge.split("\n").map((line) => `# ${line}`);
@@ -83,10 +84,10 @@ export async function submit(
   await mkdir(logs, { recursive: true }).catch((error: Error) => {
     throw new InputError(`cannot write in ${out}: ${reasonFor(error)}`);
   });
-  const array = sbatch(scripts.array);
+  const array = sbatch(scripts.array, directives.array);
   let merge: string;
   try {
-    merge = sbatch(scripts.merge, [`--dependency=afterok:${array}`]);
+    merge = sbatch(scripts.merge, [...directives.merge, ["--dependency", `afterok:${array}`]]);
   } catch (error) {
     throw new Error(
       `the array ${array} is submitted, but not its merge (${(error as Error).message}): run \`alphafield merge\` once it has ended`,
