@@ -37,15 +37,17 @@ const upper = (k, i, j) => MODELS[k].couplings.find(([a, b]) => a === i && b ===
 const symmetric = (k, i, j) => upper(k, i, j) + upper(k, j, i);
 const FIELDS = npy([9, 5], (k, i) => MODELS[k].fields[i]);
 
-function npz(arrays, level = 0) {
-  write(
-    "models.npz",
+function saved(bytes) {
+  write("models.npz", bytes);
+  return join(cwd, "models.npz");
+}
+
+const npz = (arrays, level = 0) =>
+  saved(
     zipSync(Object.fromEntries(Object.entries(arrays).map(([name, bytes]) => [`${name}.npy`, bytes])), {
       level,
     }),
   );
-  return join(cwd, "models.npz");
-}
 
 onBothBackends("the user's own models", (backend, tolerance) => {
   it("give what their ensemble gives, under their own law", async () => {
@@ -177,6 +179,7 @@ it.each([
     "triangular and compressed",
     () => npz({ J: npy([9, 5, 5], upper), h: FIELDS, seed: npy([1], () => 7) }, 6),
   ],
+  ["without extensions", () => saved(zipSync({ J: npy([9, 5, 5], upper), h: FIELDS }))],
   [
     "in Fortran's order",
     () =>
@@ -202,6 +205,12 @@ it("shares an array that has no axis for the models", async () => {
 
 const J = npy([9, 5, 5], symmetric);
 
+function withFlippedBit() {
+  const bytes = Buffer.from(zipSync({ "J.npy": J, "h.npy": FIELDS }, { level: 0 }));
+  bytes[bytes.indexOf(FIELDS) + FIELDS.length - 2] ^= 8;
+  return saved(bytes);
+}
+
 it.each([
   [() => npz({ arr_0: J }), /has no couplings, only arr_0/],
   [() => npz({ J, biases: FIELDS }), /has biases but no fields/],
@@ -210,8 +219,12 @@ it.each([
   [() => npz({ J, h: npy([5, 9], () => 0) }), /h has the shape \(5, 9\), but must be \(9, 5\)/],
   [() => npz({ J: npy([2, 2, 2], (k, i, j) => (k && i > j ? NaN : 0)) }), /J\[1, 1, 0\] is NaN/],
   [() => npz({ J: npy([2, 2, 2], () => 1) }), /model 0 have 1 on the diagonal/],
-  [() => npz({ J: npy([1, 2, 2], (_, i, j) => i - j) }), /neither symmetric nor triangular/],
+  [
+    () => npz({ J: npy([1, 2, 2], (_, i, j) => i - j) }),
+    /neither symmetric nor triangular, since \[0, 1\] is -1 but \[1, 0\] is 1/,
+  ],
   [() => npz({ J: J.subarray(0, 400) }), /J: not a whole .npy file/],
+  [withFlippedBit, /h fails its checksum/],
   [() => join(cwd, "absent.npz"), /absent.npz: there is no such file/],
   [() => [MODELS[0], { ...MODELS[1], alpha: 1 }], /models\[0\] and models\[1\] differ in alpha/],
   [() => [{ fields: [1], evidence: [[0, 1]] }], /models\[0\]: a sweep takes no evidence/],

@@ -1,6 +1,6 @@
 // A batch of spin models in NumPy's .npz, or their couplings alone in .npy.
 
-import { unzipSync } from "fflate";
+import { ZipPassThrough, strFromU8, unzipSync, type UnzipFileInfo } from "fflate";
 import { InputError, at } from "../../errors.ts";
 import { addCoupling, emptyModel, type SpinModel } from "../../models/spin-model.ts";
 import { checkCount } from "../limits.ts";
@@ -20,23 +20,40 @@ export interface Stack {
   remarks: string[];
 }
 
+const arrayIn = (file: string) => file.replace(/\.npy$/, "");
+
+/** fflate checks no checksum, and in an array that is not compressed a damaged byte would only change a number. */
+function isIntact(archive: Uint8Array, file: string, content: Uint8Array): boolean {
+  const entry = new ZipPassThrough(file);
+  entry.ondata = () => {};
+  entry.push(content, true);
+  // The directory is at the end. Each of its records has a signature, the checksum at 16 and the name at 46.
+  const view = new DataView(archive.buffer, archive.byteOffset, archive.byteLength);
+  for (let start = archive.length - 46; start >= 0; start--)
+    if (
+      view.getUint32(start) === 0x504b0102 &&
+      strFromU8(archive.subarray(start + 46, start + 46 + view.getUint16(start + 28, true))) === file
+    )
+      return view.getInt32(start + 16, true) === entry.crc;
+  return false;
+}
+
 /** The arrays that are wanted, and the names of all. */
-function unpack(bytes: Uint8Array): { files: Record<string, Uint8Array>; names: string[] } {
-  if (bytes[0] === 0x93) return { files: { "couplings.npy": bytes }, names: ["couplings"] };
+function unpack(bytes: Uint8Array): { arrays: Record<string, Uint8Array>; names: string[] } {
+  if (bytes[0] === 0x93) return { arrays: { couplings: bytes }, names: ["couplings"] };
   const names: string[] = [];
+  function filter({ name, originalSize }: UnzipFileInfo): boolean {
+    const wanted = Object.values(NAMES).flat().includes(arrayIn(name));
+    if (wanted && originalSize > MAX_UNPACKED_MEGABYTES * 2 ** 20)
+      throw new InputError(`${name} unpacks to over ${MAX_UNPACKED_MEGABYTES} MB; split it`);
+    names.push(arrayIn(name));
+    return wanted;
+  }
   try {
-    const files = unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        const wanted = Object.values(NAMES)
-          .flat()
-          .includes(name.replace(/\.npy$/, ""));
-        if (wanted && originalSize > MAX_UNPACKED_MEGABYTES * 2 ** 20)
-          throw new InputError(`${name} unpacks to over ${MAX_UNPACKED_MEGABYTES} MB; split it`);
-        names.push(name.replace(/\.npy$/, ""));
-        return wanted;
-      },
-    });
-    return { files, names };
+    const files = Object.entries(unzipSync(bytes, { filter }));
+    const damaged = files.find(([file, content]) => !isIntact(bytes, file, content));
+    if (damaged) throw new Error(`${arrayIn(damaged[0])} fails its checksum`);
+    return { arrays: Object.fromEntries(files.map(([file, content]) => [arrayIn(file), content])), names };
   } catch (error) {
     throw error instanceof InputError
       ? error
@@ -56,11 +73,11 @@ function stacked({ shape, strides, values }: NumberArray, name: string, axes: nu
 }
 
 export function readStack(bytes: Uint8Array): Stack {
-  const { files, names } = unpack(bytes);
+  const { arrays, names } = unpack(bytes);
   const [couplings, fields] = Object.values(NAMES).map((aliases) => {
-    const [name, rival] = aliases.filter((each) => files[`${each}.npy`]);
+    const [name, rival] = aliases.filter((each) => arrays[each]);
     if (rival) throw new InputError(`it has both ${name} and ${rival}: keep one`);
-    return name ? { name, ...at(name, () => readArray(files[`${name}.npy`])) } : undefined;
+    return name ? { name, ...at(name, () => readArray(arrays[name])) } : undefined;
   });
   const others = names.filter((name) => name !== couplings?.name && name !== fields?.name);
   const advice = "save it as numpy.savez(file, couplings=J, fields=h)";
@@ -82,7 +99,7 @@ export function readStack(bytes: Uint8Array): Stack {
   const [J, h] = [stacked(couplings, couplings.name, 2), fields && stacked(fields, fields.name, 1)];
   function modelAt(index: number): SpinModel {
     const model = emptyModel(n);
-    let [hasUpper, hasLower, symmetric] = [false, false, true];
+    let [hasUpper, hasLower, mismatch] = [false, false, ""];
     for (let i = 0; i < n; i++) {
       if (J(index, i, i) !== 0)
         throw new InputError(
@@ -94,13 +111,14 @@ export function readStack(bytes: Uint8Array): Stack {
         const lower = J(index, i, j);
         hasUpper ||= upper !== 0;
         hasLower ||= lower !== 0;
-        symmetric &&= agree(upper, lower);
+        if (!mismatch && !agree(upper, lower))
+          mismatch = `[${j}, ${i}] is ${upper} but [${i}, ${j}] is ${lower}`;
         addCoupling(model, i, j, upper || lower);
       }
     }
-    if (hasUpper && hasLower && !symmetric)
+    if (hasUpper && hasLower && mismatch)
       throw new InputError(
-        `the couplings of model ${index} are neither symmetric nor triangular: make them one or the other`,
+        `the couplings of model ${index} are neither symmetric nor triangular, since ${mismatch}: make them one or the other`,
       );
     return model;
   }
