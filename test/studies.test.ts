@@ -161,6 +161,23 @@ it("draws bands of 1.96 standard errors, and redraws from the summary alone", ()
   expect(run("plot bands")).toMatchObject({ status: 2, stderr: expect.stringMatching(/format 2.*upgrade/) });
 });
 
+it("merges a folder whose files an editor has saved again, and takes no setting from an edited spec", () => {
+  const [{ spec, cells }] = results("sweep --n 3,4 --samples 20 --backend cpu --no-plot --out saved");
+  const pieces = readdirSync(join(cwd, "saved/pieces")).map((name) => `saved/pieces/${name}`);
+  for (const name of ["saved/spec.json", ...pieces])
+    write(name, `\uFEFF${JSON.stringify(JSON.parse(read(name)), undefined, 4).replaceAll("\n", "\r\n")}`);
+  expect(results("merge saved --no-plot")).toMatchObject([{ spec, cells }]);
+
+  write("saved/spec.json", `// mine\n${JSON.stringify({ ...spec, floor: 5, seed: 1, title: "Mine" })}`);
+  write("saved/pieces/shards.json", "Infinity");
+  expect(results("merge saved --no-plot")[0].spec).toEqual({ ...spec, title: "Mine" });
+  write("saved/spec.json", JSON.stringify({ ...spec, samples: "20" }));
+  expect(run("merge saved")).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/spec.json: samples is the text "20".*again/),
+  });
+});
+
 it("does not pass off a shard as the whole", () => {
   const [part] = results("sweep figure1 --samples 5 --out parts --shard 1/3");
   expect([part.complete, part.cells]).toEqual([false, undefined]);

@@ -9,7 +9,7 @@ import { version } from "../../package.json";
 import { inOrder } from "../devices/batching.ts";
 import type { Backend } from "../devices/choose.ts";
 import { Incomplete, InputError } from "../errors.ts";
-import type { Shard } from "../formats/validate.ts";
+import { MAX_SHARDS, whole, type Shard } from "../formats/validate.ts";
 import { claim, list, sweepDrafts, writeWhole } from "./atomic.ts";
 import {
   FORMAT,
@@ -96,7 +96,9 @@ export class Folder<Layout = unknown> {
     const manifest = await readManifest(path);
     if (!manifest) throw new InputError(`${path} holds no results: give the folder that --out named`);
     const folder = new Folder(path, manifest, 1, -1);
-    return new Folder(path, manifest, Number(await folder.read(SHARDS)) || 1, -1);
+    // The count serves only to name the shards that are missing.
+    const { data: shards } = whole(1, MAX_SHARDS).safeParse(Number(await folder.read(SHARDS)));
+    return new Folder(path, manifest, shards, -1);
   }
 
   private constructor(

@@ -45,9 +45,12 @@ export function seal(value: unknown): string {
   return `{"sha256":"${sha256(body)}","body":${body}}\n`;
 }
 
-/** Nothing, if the text is damaged. */
+/** Nothing, if the text is damaged. A formatter's spaces and line ends are no damage. */
 export function unseal(text: string): unknown {
-  const [head, sum] = /^\{"sha256":"(\w+)","body":/.exec(text) ?? [""];
-  const body = text.trimEnd().slice(head.length, -1);
-  return sha256(body) === sum ? restore(JSON.parse(body)) : undefined;
+  try {
+    const { sha256: sum, body } = JSON.parse(text.trim()) as Record<string, unknown>;
+    return sha256(JSON.stringify(body)) === sum ? restore(body) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -2,6 +2,8 @@
 
 import { cpuLabel } from "../devices/cpu/cpu.ts";
 import { InputError } from "../errors.ts";
+import { parseDocuments } from "../formats/documents.ts";
+import { record, validate } from "../formats/validate.ts";
 import type { Job } from "../jobs/job.ts";
 import { MAX_PIECES } from "../jobs/pieces.ts";
 import { SUMMARY, stampOf, type Stamp } from "../jobs/stored.ts";
@@ -12,7 +14,8 @@ import { layOut, samplesIn, type Layout } from "./layout.ts";
 import { ROWS, parseName, piecesOf, type SamplePiece } from "./pieces.ts";
 import { resultOf, type AnySweepResult } from "./results/result.ts";
 import { sweepRows } from "./results/table.ts";
-import type { Given } from "./spec/resolve.ts";
+import { FIELDS, FIGURE_FIELDS, checksOf } from "./spec/fields.ts";
+import { specOf, type Given } from "./spec/resolve.ts";
 import type { AnyResolvedSpec } from "./spec/spec.ts";
 import { purposeOf, type Study } from "./spec/study.ts";
 
@@ -83,26 +86,29 @@ export async function sweepIn(job: Job, study: Study, given: Given): Promise<Sto
 }
 
 export async function mergeSweep(folder: Folder<Layout>, job: Job): Promise<StoredSweep> {
-  const { identity, layout } = folder.manifest;
-  const latest = parseSpec(await folder.read(SPEC));
-  if (!latest) throw new InputError(`${folder.path} has no ${SPEC} that can be read: run its command again`);
-  const { samples, models, title, x, log } = latest;
-  const spec = JSON.parse(
-    JSON.stringify({ ...latest, ...identity, samples, models, title, x, log }),
-  ) as AnyResolvedSpec;
+  const { layout } = folder.manifest;
+  const spec = await latestSpec(folder);
   job.pin(folder);
   checkSize(layout, spec);
-  return finish(job, folder, spec, [...piecesOf(layout, samples, spec.rows)], () => {
+  return finish(job, folder, spec, [...piecesOf(layout, spec.samples, spec.rows)], () => {
     throw new Error("a merge computes nothing");
   });
 }
 
-function parseSpec(text = ""): AnyResolvedSpec | undefined {
+const FIGURE_KEYS = record(checksOf(FIGURE_FIELDS));
+
+/** The manifest has all that the numbers depend on, and the latest run adds the rest. */
+async function latestSpec(folder: Folder): Promise<AnyResolvedSpec> {
+  const { identity } = folder.manifest;
   try {
-    const spec = JSON.parse(text) as AnyResolvedSpec;
-    return Number.isSafeInteger(spec.samples) && spec.samples > 0 ? spec : undefined;
-  } catch {
-    return undefined;
+    const text = await folder.read(SPEC);
+    if (text === undefined) throw new InputError("there is no such file");
+    const [{ value }] = await parseDocuments(text);
+    const { samples, title, x, log, models } = Object(value) as AnyResolvedSpec;
+    validate(FIELDS.samples.check, samples, "samples");
+    return specOf({ ...identity, samples, models, ...validate(FIGURE_KEYS, { title, x, log }, "it") });
+  } catch (error) {
+    throw new InputError(`${folder.path}/${SPEC}: ${(error as Error).message}; run its command again`);
   }
 }
 

@@ -142,7 +142,7 @@ export function resolveSpec(given: Given, own: LawSettings & { samples?: number 
       `a sweep needs n, the number of spins, ${cells ? "in every cell" : "or a preset such as figure1"}`,
     );
   checkTuning(merged, methods!);
-  const whole: Record<string, unknown> = {
+  return specOf({
     ...without(merged, ["backend", "out", "shard"]),
     n: merged.n ?? (models ? undefined : [...new Set(cells!.flatMap(({ n }) => n))]),
     models: typeof models === "string" ? models : undefined,
@@ -150,7 +150,11 @@ export function resolveSpec(given: Given, own: LawSettings & { samples?: number 
     observables: [...new Set(observables!.flatMap((name) => (name === "binder" ? ["m2", "m4"] : [name])))],
     rows: merged.rows || means || undefined,
     means: means || undefined,
-  };
-  const entries = Object.keys(FIELDS).map((key) => [key, whole[key]]);
+  });
+}
+
+/** The keys that have a value, always in one order. */
+export function specOf(values: Record<string, unknown>): AnyResolvedSpec {
+  const entries = Object.keys(FIELDS).map((key) => [key, values[key]]);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as AnyResolvedSpec;
 }
