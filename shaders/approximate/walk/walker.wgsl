@@ -1,7 +1,7 @@
 // A walker is a value for each spin, which a pass changes one spin after another. A workgroup moves WALKERS of them
 // through one model together, so that they share every read of its couplings.
 
-import constants::{N, ROW, WALKERS, GROUPS, PURPOSE};
+import constants::{ROW, WALKERS, GROUPS, PURPOSE};
 import package::common::buffers::Record;
 import package::common::random::randomBlock;
 
