@@ -3,7 +3,7 @@
 import type { Statistics } from "../math/summary.ts";
 import { SYMBOLS, statedAxes, varyingAxes } from "../sweeps/results/axes.ts";
 import type { AnyCellResult as CellResult, AnySweepResult } from "../sweeps/results/result.ts";
-import { align, digits } from "./tables.ts";
+import { align, digits, timing } from "./tables.ts";
 
 interface Column {
   group: string;
@@ -39,7 +39,8 @@ function describeEnsemble({ graph, couplings, potts, scaled, fieldSd }: AnySweep
   ].filter((each) => typeof each === "string");
 }
 
-export function sweepTable({ spec, cells, backend, device, seconds }: AnySweepResult): string[] {
+export function sweepTable(result: AnySweepResult): string[] {
+  const { spec, cells } = result;
   const varying = varyingAxes(cells);
   const fixed = statedAxes(cells).filter((axis) => !varying.includes(axis));
   const losses = (group: string, name: string, count: (cell: CellResult) => number | undefined): Column[] =>
@@ -81,7 +82,7 @@ export function sweepTable({ spec, cells, backend, device, seconds }: AnySweepRe
   ];
   return [
     settings.join(", "),
-    `${cells.some(isShort) ? "up to " : ""}${spec.samples.toLocaleString("en")} samples a cell, ${digits(seconds, 3)} s on the ${backend.toUpperCase()} (${device})`,
+    `${cells.some(isShort) ? "up to " : ""}${spec.samples.toLocaleString("en")} samples a cell, ${timing(result)}`,
     "",
     ...align([
       columns.map(({ group }) => group),

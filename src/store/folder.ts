@@ -8,7 +8,7 @@ import { dirname, join } from "node:path";
 import { version } from "../../package.json";
 import { inOrder } from "../devices/batching.ts";
 import type { Backend } from "../devices/choose.ts";
-import { Incomplete, InputError } from "../errors.ts";
+import { InputError } from "../errors.ts";
 import { MAX_SHARDS, whole, type Shard } from "../formats/validate.ts";
 import { claim, list, sweepDrafts, writeWhole } from "./atomic.ts";
 import {
@@ -22,7 +22,7 @@ import {
 } from "./manifest.ts";
 import { reasonFor } from "./read.ts";
 import { digest, seal, unseal } from "./record.ts";
-import { ownersOf, spellShards } from "./shards.ts";
+import { incomplete, ownersOf } from "./shards.ts";
 
 export interface Piece {
   name: string;
@@ -149,8 +149,8 @@ export class Folder<Layout = unknown> {
 
   /** The pieces that this run has to compute. */
   async own<Each extends Piece>(pieces: Each[]): Promise<Each[]> {
-    const [absent, owners] = [await this.absent(pieces), ownersOf(pieces, this.shards)];
-    return pieces.filter((_, k) => absent[k] && owners[k] === this.shard);
+    const [isAbsent, owners] = [await this.absence(pieces), ownersOf(pieces, this.shards)];
+    return pieces.filter((_, k) => isAbsent(k) && owners[k] === this.shard);
   }
 
   /** Every piece's result in order, stored or computed. Throws `Incomplete` if some are left to other shards. */
@@ -168,7 +168,7 @@ export class Folder<Layout = unknown> {
       if (!alone) {
         while (!(await computed.next()).done);
         own.clear();
-        this.checkComplete(pieces, await this.absent(pieces));
+        this.checkComplete(pieces, await this.absence(pieces));
       }
       const stored = inOrder(
         pieces.filter((piece) => !own.has(piece)),
@@ -187,11 +187,7 @@ export class Folder<Layout = unknown> {
         }
         worker.warn(`${join(this.path, fileOf(piece))} was damaged, and has to be computed again`);
         await this.remove(fileOf(piece));
-        if (!alone)
-          this.checkComplete(
-            pieces,
-            pieces.map((each) => each === piece),
-          );
+        if (!alone) this.checkComplete(pieces, (k) => pieces[k] === piece);
         yield* this.keep([piece], compute, worker);
       }
       await computed.next();
@@ -201,24 +197,18 @@ export class Folder<Layout = unknown> {
     this.passes++;
   }
 
-  private async absent(pieces: Piece[]): Promise<boolean[]> {
+  /** Tells, by its index, whether a piece lacks any of its files. */
+  private async absence(pieces: Piece[]): Promise<(index: number) => boolean> {
     const folders = new Set([PIECES, ...(pieces[0]?.files ?? []).map(dirname)]);
     const present = new Set((await Promise.all([...folders].map((each) => this.list(each)))).flat());
-    return pieces.map((piece) => ![fileOf(piece), ...(piece.files ?? [])].every((file) => present.has(file)));
+    return (k) => ![fileOf(pieces[k]), ...(pieces[k].files ?? [])].every((file) => present.has(file));
   }
 
-  private checkComplete(pieces: Piece[], absent: boolean[]): void {
-    const missing = ownersOf(pieces, this.shards).filter((_, k) => absent[k]);
+  private checkComplete(pieces: Piece[], isAbsent: (index: number) => boolean): void {
+    const missing = ownersOf(pieces, this.shards).filter((_, k) => isAbsent(k));
     if (missing.length === 0) return;
-    const shards = [...new Set(missing)].sort((a, b) => a - b);
     const lack = `${this.path} lacks ${missing.length} of ${pieces.length} pieces${this.passes > 0 ? " of a further pass" : ""}`;
-    const named = shards.length > 20 ? spellShards(shards) : shards.join(", ");
-    throw new Incomplete(
-      this.shards === 1
-        ? `${lack}: run its command again to finish it`
-        : `${lack}, from the ${shards.length > 1 ? "shards" : "shard"} ${named} of ${this.shards}: run ${shards.length > 1 ? "each" : "it"} with --shard I/${this.shards}`,
-      shards,
-    );
+    throw incomplete(lack, missing, this.shards);
   }
 
   /** Computes pieces, and writes each while the next is under way. */
