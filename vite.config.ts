@@ -1,5 +1,4 @@
 import { builtinModules } from "node:module";
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import manifest from "./package.json" with { type: "json" };
 
@@ -9,14 +8,10 @@ const output = { topLevelVar: false };
 export default defineConfig({
   // Makes the browser worker's URL relative to the bundle.
   base: "./",
-  // Its modules, of which two are used, in place of the CommonJS bundle that it exports.
-  resolve: {
-    alias: { "ml-matrix": fileURLToPath(new URL("src/index.js", import.meta.resolve("ml-matrix"))) },
-  },
   build: {
     target: "es2023",
     minify: false,
-    // Zod and ml-matrix are bundled, since loading all of either would double the start-up time. Zod is still a dependency, for its types.
+    // Zod is bundled, since loading all of it would double the start-up time. It is still a dependency, for its types.
     license: { fileName: "THIRD-PARTY-LICENSES.md" },
     lib: {
       formats: ["es"],

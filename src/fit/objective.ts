@@ -9,7 +9,8 @@ import { metricOf, normalise } from "../geometry/potential.ts";
 import { logOfExp } from "../math/deformed.ts";
 import type { Point } from "../math/minimise/point.ts";
 import { dot, plus, sumOver, symmetric, times } from "../math/vectors.ts";
-import { spreadAbout } from "../models/features.ts";
+import { searchSpins } from "../methods/enumerate/search-spins.ts";
+import { spreadAbout, type PairMoments } from "../models/features.ts";
 import type { Rows } from "./rows.ts";
 import type { SumStates, Sums } from "./sums.ts";
 
@@ -32,6 +33,8 @@ export interface Estimate extends Point {
   /** The pseudo-rows' share of the likelihood's loss and gradient. */
   pseudo?: Omit<Point, "at">;
 }
+
+const KEPT = 0.2;
 
 export class Objective {
   /** The weight of a row, and of all the pseudo-rows. */
@@ -121,30 +124,45 @@ export class Objective {
     return Number.isFinite(point.loss) ? point : undefined;
   }
 
+  /** Where no bracket may reach zero, a step must leave each a share of itself. A search finds the one that it treats worst. */
+  readonly reach = ({ at, psi, sums }: Estimate, step: number[]): number => {
+    const [{ features }, { r }] = [this.rows, this.aim];
+    if (r === 0 || (r > 0 && (this.isLinear || this.pseudoShare === 0))) return 1;
+    for (let length = 1; ;) {
+      const probe = features.modelOf(plus(times(step, length), at, 1 - KEPT), 0);
+      const worst = features.valuesAt(searchSpins(probe, r > 0 ? -1 : 1));
+      const bracket = 1 + r * (dot(at, worst) - psi);
+      const loss = r * (dot(step, sums.eta) - dot(step, worst));
+      if (!(bracket > 0 && length * loss > (1 - KEPT) * bracket)) return length;
+      // A little short, so that this state is not found again.
+      length = ((1 - 1.5 * KEPT) * bracket) / loss;
+    }
+  };
+
   /** The Hessian's first term. Like the Hessian, it needs a point from exact sums. */
   readonly metricAt = ({ sums, scale, pull }: Estimate): number[][] =>
     metricOf(this.aim.r, sums.once!, sums.eta).map((row) => times(row, pull / scale));
 
   readonly hessianAt = (point: Estimate): number[][] => {
     const { r, l2 } = this.aim;
-    const { sums, scale } = point;
-    const metric = this.metricAt(point);
-    const seen = this.isLinear ? undefined : this.spreadOfRows(point, 2);
-    const even = sums.evenTwice && spreadAbout(sums.evenTwice, sums.eta);
-    return symmetric(metric.length, (a, b) => {
-      const bend = (seen?.[a][b] ?? 0) + (even ? (this.pseudoShare * even[a][b]) / scale ** 2 : 0);
-      return metric[a][b] + r * bend + (a === b ? l2 : 0);
-    });
+    const { sums, scale, pull } = point;
+    const terms: [number, PairMoments][] = [[((1 - r) * pull) / scale, sums.once!]];
+    if (!this.isLinear) terms.push([r, this.momentsOfRows(point, 2)]);
+    if (sums.evenTwice) terms.push([(r * this.pseudoShare) / scale ** 2, sums.evenTwice]);
+    const hessian = spreadAbout(this.rows.features.combine(terms), sums.eta);
+    hessian.forEach((row, a) => (row[a] += l2));
+    return hessian;
   };
 
   /** Σ f·d·d/B^divisions, with the pseudo-rows' B taken as its mean. Near the optimum it is much like the Hessian. */
   spreadAt(point: Estimate, divisions: number, pseudoShare = this.pseudoShare): number[][] {
-    const [seen, { eta }] = [this.spreadOfRows(point, divisions), point.sums];
+    const { eta } = point.sums;
+    const seen = spreadAbout(this.momentsOfRows(point, divisions), eta);
     const weight = pseudoShare / Math.max(1 - this.aim.r * point.psi, this.unit / 16) ** divisions;
     return symmetric(eta.length, (a, b) => seen[a][b] + weight * (eta[a] * eta[b] + Number(a === b)));
   }
 
-  private spreadOfRows({ at, psi, sums }: Estimate, divisions: number): number[][] {
+  private momentsOfRows({ at, psi }: Estimate, divisions: number): PairMoments {
     const { rows, unit } = this;
     const { r } = this.aim;
     // The q-likelihood may cut off a row.
@@ -155,6 +173,6 @@ export class Objective {
         : rows.features
             .evaluate(at, -psi, rows.states)
             .map((energy) => Math.max(1 + r * energy, r > 0 ? least : 0) ** -divisions);
-    return spreadAbout(rows.moments(4, this.rowShare, weights), sums.eta);
+    return rows.moments(4, this.rowShare, weights);
   }
 }

@@ -1,6 +1,6 @@
 import { productsOf } from "../math/products.ts";
 import { sumOver } from "../math/vectors.ts";
-import type { Moments, PairFeatures } from "../models/features.ts";
+import type { PairFeatures, PairMoments } from "../models/features.ts";
 
 /** Observed states of spins, each kept once with how often it occurs. */
 export class Rows {
@@ -35,7 +35,7 @@ export class Rows {
   }
 
   /** Of up to `order` spins, summed over the rows and times `scale`. `weights` has one for each state. */
-  moments(order: number, scale: number, weights?: Float64Array): Moments {
+  moments(order: number, scale: number, weights?: Float64Array): PairMoments {
     const { features, states, counts } = this;
     const sums = productsOf(features.n, order).sum(
       states,

@@ -9,7 +9,7 @@ import { POWERS_COST, sumPowers } from "../jobs/powers.ts";
 import { Landscape } from "../methods/enumerate/landscape.ts";
 import { SpinPass } from "../methods/enumerate/spins.ts";
 import { SpinTerrain, signOf } from "../methods/enumerate/terrain.ts";
-import type { Moments, PairFeatures } from "../models/features.ts";
+import type { Moments, PairFeatures, PairMoments } from "../models/features.ts";
 import { lawOf, type Law } from "../models/law.ts";
 import { pairIndex, type SpinModel } from "../models/spin-model.ts";
 
@@ -22,8 +22,8 @@ export interface Sums {
   even?: Pick<Moments, "total" | "first">;
   meanLog?: number;
   /** For a Hessian: the moments under the escort over B, and evenly under 1/B². */
-  once?: Moments;
-  evenTwice?: Moments;
+  once?: PairMoments;
+  evenTwice?: PairMoments;
 }
 
 /** Nothing, if the weights define no distribution. With `evenly`, none may be zero. */

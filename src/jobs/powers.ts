@@ -19,7 +19,7 @@ export async function sumPowers(
   passes = 1,
 ): Promise<PowerSums | undefined> {
   const { n } = model;
-  const free = Math.min(n, Math.max(n - 3, 14), 18);
+  const free = Math.min(n, Math.max(n - 3, 16), 19);
   const collectors = powers.map(({ order }) => productsOf(n, order).collector(free));
   const tasks = mapEach(upTo(2 ** (n - free)), (held) => ({
     model: condition(model, free, held),

@@ -47,7 +47,7 @@ export const cube = (size: number, entryAt: (a: number, b: number, c: number) =>
 
 /** Symmetric to the last bit: it asks only for b ≤ a. */
 export function symmetric(size: number, entryAt: (a: number, b: number) => number): number[][] {
-  const rows = square(size, (a, b) => (b <= a ? entryAt(a, b) : 0));
-  for (let a = 0; a < size; a++) for (let b = 0; b < a; b++) rows[b][a] = rows[a][b];
+  const rows = tabled(size, () => Array<number>(size).fill(NaN));
+  for (let a = 0; a < size; a++) for (let b = 0; b <= a; b++) rows[b][a] = rows[a][b] = entryAt(a, b);
   return rows;
 }

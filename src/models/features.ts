@@ -12,6 +12,9 @@ export interface Moments {
   third: (a: number, b: number, c: number) => number;
 }
 
+/** With the sums of products that they are read from. */
+export type PairMoments = Moments & { sums: Float64Array; scale: number };
+
 /** Σ weight·(F_a − η_a)(F_b − η_b). */
 export const spreadAbout = ({ total, first, second }: Moments, eta: Vector): number[][] =>
   symmetric(eta.length, (a, b) => second(a, b) - eta[a] * first[b] - eta[b] * (first[a] - eta[a] * total));
@@ -21,6 +24,7 @@ export class PairFeatures {
   readonly spins: number[][];
   /** By the order of the products: where F_a·F_b is among them, for b ≤ a. */
   private readonly places: number[][][] = [];
+  private readonly ownPlaces: number[][] = [];
 
   constructor(readonly n: number) {
     this.spins = [
@@ -45,6 +49,10 @@ export class PairFeatures {
     return this.spins.map(([i, j]) => (j === undefined ? fields[i] : couplings[i * n + j]));
   }
 
+  valuesAt(state: Int8Array): number[] {
+    return this.spins.map(([i, j]) => state[i] * (j === undefined ? 1 : state[j]));
+  }
+
   /** A value for each feature, shaped as in a model file. */
   shape(values: number[]): { fields: number[]; couplings: number[][] } {
     const { n, spins } = this;
@@ -55,13 +63,15 @@ export class PairFeatures {
   }
 
   /** From the sums of the products of up to `order` spins, times `scale`. */
-  moments(sums: Float64Array, order: number, scale = 1): Moments {
+  moments(sums: Float64Array, order: number, scale = 1): PairMoments {
     const { spins, places } = this;
     const products = productsOf(this.n, order);
     const placeOf = (...some: number[]) => products.placeOf(some.flatMap((a) => spins[a]));
     return {
+      sums,
+      scale,
       total: scale * sums[0],
-      first: spins.map((each) => scale * sums[products.placeOf(each)]),
+      first: this.placesIn(order).map((place) => scale * sums[place]),
       second(a, b) {
         places[order] ??= spins.map((_, row) => tabled(row + 1, (column) => placeOf(row, column)));
         return scale * sums[b < a ? places[order][a][b] : places[order][b][a]];
@@ -70,11 +80,24 @@ export class PairFeatures {
     };
   }
 
+  /** The moments of up to four spins under a sum of multiples of the weights. */
+  combine(terms: [number, PairMoments][]): Moments {
+    const all = new Float64Array(terms[0][1].sums.length);
+    for (const [factor, { sums, scale }] of terms)
+      for (let k = 0; k < all.length; k++) all[k] += factor * scale * sums[k];
+    return this.moments(all, 4);
+  }
+
   /** θ·F + constant at states that are distinct and in rising order. */
   evaluate(theta: Vector, constant: number, states: Float64Array): Float64Array {
     const products = productsOf(this.n, 2);
     const coefficients = new Float64Array(products.size).fill(constant, 0, 1);
-    this.spins.forEach((each, a) => (coefficients[products.placeOf(each)] = theta[a]));
+    this.placesIn(2).forEach((place, a) => (coefficients[place] = theta[a]));
     return products.evaluate(states, coefficients);
+  }
+
+  /** Where each feature is among the products of an order. */
+  private placesIn(order: number): number[] {
+    return (this.ownPlaces[order] ??= this.spins.map((each) => productsOf(this.n, order).placeOf(each)));
   }
 }

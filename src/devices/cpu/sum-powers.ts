@@ -1,5 +1,6 @@
 // Sums of the products of a few spins under several powers of one weight, in float64.
 
+import { expOf, logOf } from "../../math/logarithm.ts";
 import { productsOf } from "../../math/products.ts";
 import { walsh } from "../../math/walsh.ts";
 import type { SpinModel } from "../../models/spin-model.ts";
@@ -32,6 +33,9 @@ export interface PowerSums {
 const TILE_BITS = 10;
 const weights = new Float64Array(2 ** TILE_BITS);
 const reciprocals = new Float64Array(2 ** TILE_BITS);
+const brackets = new Float64Array(2 ** TILE_BITS);
+const bracketWords = new Int32Array(brackets.buffer);
+const logs = new Float64Array(2 ** TILE_BITS);
 const terms = new Float64Array(2 ** TILE_BITS);
 
 /** Nothing, if some bracket is not positive and has to be. */
@@ -57,7 +61,10 @@ export function sumPowers({
   fillInner(model, shape);
   for (let tile = 0; tile < 2 ** (model.n - tileBits); tile++) {
     loadTile(model, shape, tile);
-    if (!weighTile(found, shape, r) && !mayCutOff) return undefined;
+    if (!fillBrackets(shape, r) && !mayCutOff) return undefined;
+    if (r === 0) reciprocals.fill(1);
+    else takeLogs(size, r);
+    weigh(found, size);
     powers.forEach(({ weighted, divisions }, k) => {
       const { masks, kept, collect } = gatherers[k];
       terms.set(weighted ? weights : reciprocals);
@@ -74,26 +81,37 @@ function divide(size: number): void {
   for (let state = 0; state < size; state++) terms[state] *= reciprocals[state];
 }
 
-/** Returns whether every bracket is positive. */
-function weighTile(found: PowerSums, { rows, columns }: TileShape, r: number): boolean {
-  let [total, logs, positive] = [0, 0, true];
+/** Sets `logs` to the energies. Returns whether every bracket is positive. */
+function fillBrackets({ rows, columns }: TileShape, r: number): boolean {
+  let positive = true;
   for (let row = 0, state = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, state++) {
-      const energy = inner[state] + columnHeights[column] + rowHeights[row];
-      const bracket = 1 + r * energy;
-      if (!(bracket > 0)) {
-        weights[state] = reciprocals[state] = 0;
-        positive = false;
-        continue;
-      }
-      const reciprocal = (reciprocals[state] = 1 / bracket);
-      // The second term restores what rounding the bracket lost, at less than log1p's cost.
-      const log = r === 0 ? energy : (Math.log(bracket) + (r * energy - (bracket - 1)) * reciprocal) / r;
-      total += weights[state] = Math.exp(log);
-      logs += log;
+      const energy = (logs[state] = inner[state] + columnHeights[column] + rowHeights[row]);
+      if (!((brackets[state] = 1 + r * energy) > 0)) positive = false;
     }
   }
-  found.total += total;
-  found.logs += logs;
   return positive;
+}
+
+/** Turns `logs` from energies into log weights. */
+function takeLogs(size: number, r: number): void {
+  const exponent = 1 / r;
+  for (let state = 0; state < size; state++) {
+    const bracket = brackets[state];
+    const reciprocal = (reciprocals[state] = bracket > 0 ? 1 / bracket : 0);
+    // The second term restores what rounding the bracket lost.
+    const log = logOf(bracket, bracketWords[2 * state + 1]) + (r * logs[state] - (bracket - 1)) * reciprocal;
+    logs[state] = bracket > 0 ? log * exponent : -Infinity;
+  }
+}
+
+function weigh(found: PowerSums, size: number): void {
+  let total = 0;
+  let sum = 0;
+  for (let state = 0; state < size; state++) {
+    total += weights[state] = expOf(logs[state]);
+    sum += logs[state];
+  }
+  found.total += total;
+  found.logs += sum;
 }

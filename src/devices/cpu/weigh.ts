@@ -1,5 +1,6 @@
 // Turns a row of heights into weights, and adds them up.
 
+import { logOf } from "../../math/logarithm.ts";
 import type { Totals, Weighing } from "../../methods/enumerate/pass.ts";
 import { argumentOf, heightWithWeight, weightAt, wholeExponent } from "../../models/weight.ts";
 import { MAX_OCTAVES, NEGLIGIBLE, layout, lookUp, tabulate } from "./weight-table.ts";
@@ -82,25 +83,15 @@ export function addRow(totals: Totals, columns: number, { thermal }: Scale): num
   return total;
 }
 
-/** For each value of a mantissa's first ten bits: the middle of that bin, as its inverse and its logarithm. */
-const inverses = new Float64Array(1024).map((_, bin) => 1 / (1 + (bin + 0.5) / 1024));
-const logarithms = inverses.map((inverse) => -Math.log(inverse));
-/** For each value of the exponent's bits, the power of two that undoes it. */
-const unscales = new Float64Array(2048).map((_, exponent) => 2 ** (1023 - exponent));
 const weightWords = new Int32Array(weights.buffer);
 
-/** Math.log would take longer than all the rest, so it is a table and a cubic, within 2e-14. */
 function addThermal(totals: Totals, columns: number): void {
   let square = 0;
   let logs = 0;
   for (let column = 0; column < columns; column++) {
     const w = weights[column];
     square += w * heights[column] * heights[column];
-    const word = weightWords[2 * column + 1];
-    const bin = (word >> 10) & 1023;
-    const z = w * unscales[(word >> 20) & 2047] * inverses[bin] - 1;
-    logs +=
-      w * ((((word >> 20) & 2047) - 1023) * Math.LN2 + logarithms[bin] + z * (1 + z * (z * (1 / 3) - 0.5)));
+    logs += w * logOf(w, weightWords[2 * column + 1]);
   }
   totals.square += square;
   totals.logs += logs;

@@ -9,6 +9,8 @@ export interface Problem<Each extends Point> {
   hessianAt: (point: Each) => number[][];
   /** A matrix with no negative eigenvalue, of which enough is added to a Hessian that has one. */
   metricAt: (point: Each) => number[][];
+  /** The share of a step, up to 1, that stays well inside the domain. */
+  reach?: (point: Each, step: number[]) => number;
   /** The typical size of a coordinate, and of a change in the loss. */
   unit: number;
   lossUnit: number;
@@ -61,7 +63,7 @@ export async function newton<Each extends Point>(
   start: Each,
   problem: Problem<Each>,
 ): Promise<Minimum<Each>> {
-  const { move, unit, lossUnit, tolerance = 1e-22 } = problem;
+  const { move, reach, unit, lossUnit, tolerance = 1e-22 } = problem;
   let [point, share, lastSize, damping] = [start, 1, Infinity, 0];
   for (let count = 0; count < MAX_STEPS; count++) {
     const found = stepFrom(point, problem, damping);
@@ -75,11 +77,13 @@ export async function newton<Each extends Point>(
       return { point, converged: true, drift: size > 1e-3 * unit ? step : undefined };
     lastSize = settled ? size : Infinity;
 
-    // Near a barrier every step is cut short, so the search begins near the last one's length.
+    // Where one step was cut short the next will be too, so the search begins near its length.
+    const longest = reach?.(point, step) ?? 1;
     for (share = settled ? 1 : Math.min(4 * share, 1); ; share /= 2) {
       if (share < 1e-12) return { point, converged: settled };
-      const next = await move(point, times(step, share));
-      if (!next || !(next.loss <= point.loss + (settled ? rounding : -SUFFICIENT * share * fall))) continue;
+      const length = share * longest;
+      const next = await move(point, times(step, length));
+      if (!next || !(next.loss <= point.loss + (settled ? rounding : -SUFFICIENT * length * fall))) continue;
       point = next;
       break;
     }
