@@ -143,6 +143,32 @@ it("gives the intervals and the mixture of closed forms", async () => {
   );
 });
 
+it.each([3, 4])("gives intervals to a hundredth of the sd over %i parameters", async (size) => {
+  // A prior flat in the fields and 3 ups in 4 rows make each chance of +1 a Beta(3, 1), whose distribution is p³.
+  const fields = ["a", "b", "c", "d"].slice(0, size);
+  const rows = [1, 1, 1, -1].map((x) => Array(size).fill(x));
+  const { posterior } = await bayes({ fields }, rows, { connection: 1 });
+  const wanted = [0.025, 0.975, 0.5].map((share) => Math.atanh(2 * Math.cbrt(share) - 1));
+  for (const { interval, median, sd } of posterior) expectClose([...interval, median], wanted, sd / 100);
+});
+
+it("follows tails that fall as a power", async () => {
+  const { projected, posterior } = await bayes(OWN_NORMAL, normalRows(3, 0, 1));
+  expectClose([projected[1], posterior[0].sd], [2, 1], 1e-6);
+  // The likelihood of this family is all but flat, so the posterior is its prior: Cauchy's law.
+  const faint = { parameters: ["u"], ambient: OWN_BERNOULLI.ambient, theta: ([u]) => [u.tanh().mul(1e-5)] };
+  const cauchy = await bayes(faint, [0, 1], { logPrior: ([u]) => -Math.log1p(u * u) });
+  expect(cauchy.posterior[0]).toMatchObject({ mean: null, sd: null });
+  expectClose(
+    cauchy.posterior[0].interval,
+    [-1, 1].map((side) => side * Math.tan(0.475 * Math.PI)),
+    1e-4,
+  );
+  await expect(bayes(faint, [0, 1], { logPrior: ([u]) => -Math.log1p(u * u) / 2 })).rejects.toThrow(
+    /improper/,
+  );
+});
+
 it("covers the truth with 93% to 97% of its intervals", async () => {
   const uniform = generator(3);
   const gaussian = () => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());

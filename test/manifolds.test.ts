@@ -175,6 +175,23 @@ it("is not fooled by a point at which dτ happens to vanish", async () => {
   expect(found.equiaffine).toBe(false);
 });
 
+it.each([1e-6, 1, 1e3, 1e6])(
+  "finds a twist and a prior whatever the parameters' unit, such as %d",
+  async (unit) => {
+    const within = (theta, parameters, ambient) => ({
+      parameters,
+      ambient,
+      theta: (u) => theta(u.map((each) => each.div(unit))),
+    });
+    const product = within(([a, b]) => [a, b, a.mul(b)], ["a", "b"], { spins: 2 });
+    const twisted = await geometry(product, { at: [0.3 * unit, 0.5 * unit], connection: 1 });
+    expect(twisted).toMatchObject({ equiaffine: false, prior: null });
+    // At α = 1 the prior is flat in θ, and so is θ′ = 3u² + 1.
+    const cubic = within(([u]) => [u.pow(3).add(u)], ["u"], { spins: 1 });
+    expectNear((await geometry(cubic, { at: [2 * unit], connection: 1 })).prior, 13, 1e-9);
+  },
+);
+
 it("keeps its digits far from the origin and near an edge", async () => {
   const normal = await geometry("normal", { at: [1e9, 1e-3], connection: 0.5, base: [1e9, 1] });
   expectNear(

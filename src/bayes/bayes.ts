@@ -5,16 +5,16 @@ import type { Coding } from "../formats/data/states.ts";
 import { jobKeys, must, record, validate, type Axis } from "../formats/validate.ts";
 import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
 import { familyKeys, point, type FamilyOptions, type FamilySpec } from "../manifolds/define.ts";
+import { pointOf } from "../manifolds/family.ts";
 import { ON_THE_CPU } from "../manifolds/manifold.ts";
-import { givenPrior, pointOf, type LogDensity } from "../manifolds/priors.ts";
+import { givenPrior, type LogDensity } from "../manifolds/priors.ts";
 import { dot, tabled } from "../math/vectors.ts";
 import { spinAt } from "../models/spin-model.ts";
-import { firstOrderAt, limitOf, nearPeak } from "./estimates.ts";
+import { firstOrderAt, likeliestFor, limitOf } from "./estimates.ts";
 import { marginalsOf, type Marginal } from "./marginals.ts";
-import { maximise } from "./maxima.ts";
 import { observe } from "./observations.ts";
-import { checkConverges, parallelPriorFor, posteriorOf } from "./posterior.ts";
-import { MAX_PARAMETERS, averageOver, quadratureOf, worstOf } from "./quadrature.ts";
+import { parallelPriorFor, posteriorOf } from "./posterior.ts";
+import { MAX_PARAMETERS, averageOver, quadratureOf } from "./quadrature.ts";
 
 export interface BayesOptions extends FamilyOptions, DataOptions, JobOptions {
   /** In place of the α-parallel prior: the logarithm of a smooth density over the parameters, up to a constant. */
@@ -75,17 +75,22 @@ export async function bayes(spec: FamilySpec, data: Data, options: BayesOptions 
       throw new InputError(`at has ${x}, but an outcome must be ${ambient.complaint(x)}`);
 
   const prior = logPrior ? givenPrior(family, logPrior) : parallelPriorFor(observations, connection ?? 0);
-  const posterior = await posteriorOf(observations, prior);
+  const posterior = await posteriorOf(job, observations, prior);
   const quadrature = await quadratureOf(job, posterior);
-  checkConverges(quadrature);
-  const error = Math.max(worstOf(quadrature, "tail"), worstOf(quadrature, "roughness"));
+  const { error } = quadrature;
+  const weighty = posterior.peaks.filter(
+    ({ logMass }, _, [first]) => logMass > first.logMass + Math.log(0.01),
+  );
+  if (weighty.length > 1)
+    job.warn(
+      `the posterior has ${weighty.length} peaks, so a parameter's mean may lie between them, and an estimate may have equals`,
+    );
   if (error > 1e-5) job.warn(`the quadrature's relative error may be as much as ${error.toExponential(0)}`);
 
   // The projection is the maximum-likelihood estimate for the mixture's means.
   const mixed = quadrature.eta.map(({ mean }) => mean);
-  const [likeliest, nearest] = await Promise.all(
-    [means, mixed].map((each) => maximise(family, each, nearPeak(quadrature, each))),
-  );
+  const likeliest = await likeliestFor(job, posterior, means);
+  const nearest = await likeliestFor(job, posterior, mixed);
   if (!nearest?.converged || nearest.drift)
     throw new InputError("the member that is nearest to the mixture is not inside the family's bounds");
   const isInside = likeliest?.converged && !likeliest.drift;

@@ -20,7 +20,8 @@ import { square } from "../math/vectors.ts";
 import { PairFeatures } from "../models/features.ts";
 import { finite, normal, poisson, spins, type Ambient } from "./ambient.ts";
 import { BUILT_IN, type Setting } from "./built-in.ts";
-import { boxed, type Bounds, type Embedding, type Family } from "./family.ts";
+import { boxed, type Bounds, type Family } from "./family.ts";
+import type { Embedding } from "./frame.ts";
 import { FAMILY_NAMES, isFamilyName, type FamilyName } from "./names.ts";
 import { MAX_TIED_SPINS, tiedSpins, type TiedSpins } from "./tied.ts";
 

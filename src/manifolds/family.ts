@@ -1,9 +1,8 @@
 // A curved exponential family: an embedding θ(u), with coordinates z that have no bounds.
 
-import type { Jet } from "../math/jet.ts";
+import { Jet } from "../math/jet.ts";
 import type { Ambient } from "./ambient.ts";
-
-export type Embedding = (parameters: Jet[]) => readonly (Jet | number)[];
+import { Frame, orthonormal, type Embedding } from "./frame.ts";
 
 export interface Chart {
   /** u(z). */
@@ -26,6 +25,15 @@ export interface Family {
   /** Why the α-parallel prior gives no estimate for rows with these means of F, where that is known exactly. */
   objection?(means: number[], rows: number, alpha: number): string | undefined;
 }
+
+export const frameIn = ({ ambient, thetaInChart }: Family, z: readonly number[]): Frame | undefined =>
+  Frame.at(ambient, thetaInChart, z);
+
+export const pointOf = ({ chart }: Family, z: readonly number[]): number[] =>
+  chart.at(Jet.variables(z)).map(({ value }) => value);
+
+export const logJacobian = ({ chart }: Family, z: number[]): number =>
+  orthonormal(chart.at(Jet.variables(z)).map(({ first }) => first)).logVolume;
 
 export type Bounds = readonly (readonly [number, number])[];
 

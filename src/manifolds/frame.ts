@@ -3,7 +3,8 @@
 import { Jet } from "../math/jet.ts";
 import { dot, norm, plus, square, sumOver, times } from "../math/vectors.ts";
 import type { Ambient, Member } from "./ambient.ts";
-import type { Embedding } from "./family.ts";
+
+export type Embedding = (parameters: Jet[]) => readonly (Jet | number)[];
 
 /** Gram and Schmidt's orthonormal basis of some vectors, the volume that they span, and the least share of its length that any kept. */
 export function orthonormal(vectors: readonly (readonly number[])[]): {

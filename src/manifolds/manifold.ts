@@ -13,8 +13,9 @@ import {
   type FamilyOptions,
   type FamilySpec,
 } from "./define.ts";
+import { logJacobian } from "./family.ts";
 import { Frame } from "./frame.ts";
-import { findTwist, logJacobian, logRatio, parallelPrior } from "./priors.ts";
+import { findTwist, logRatio, parallelPrior } from "./priors.ts";
 
 export interface ManifoldOptions extends FamilyOptions, JobOptions {
   /** The parameters. */
@@ -41,7 +42,7 @@ export interface Manifold extends Provenance {
   tchebychevVector: number[];
   /** ∂_a τ_b − ∂_b τ_a. */
   dTau: number[][];
-  /** Whether the connection has a parallel prior, as tested at a dozen points around this one. */
+  /** Whether the connection has a parallel prior, as tested at two dozen points around this one. */
   equiaffine: boolean;
   /** √det g. */
   jeffreys: number;

@@ -1,35 +1,37 @@
 // Priors, as densities in a family's chart.
 
-import { Jet } from "../math/jet.ts";
-import { dot, norm, plus, sumOver, tabled } from "../math/vectors.ts";
+import { dot, plus, sumOver, tabled } from "../math/vectors.ts";
 import { Curvature } from "./curvature.ts";
-import type { Family } from "./family.ts";
-import { Frame, orthonormal } from "./frame.ts";
+import { frameIn, logJacobian, pointOf, type Family } from "./family.ts";
+import type { Frame } from "./frame.ts";
 
 /** The logarithm of a density is a local term, plus one that is known only by its change along a path. */
 export interface Prior {
   /** NaN where float64 cannot tell. */
   local(frame: Frame, z: number[]): number;
   /** Along a straight line that is cut into this many pieces. */
-  along?(from: number[], to: number[], pieces: number): number;
+  along?: (from: number[], to: number[], pieces: number) => number;
 }
 
-export const frameIn = ({ ambient, thetaInChart }: Family, z: readonly number[]): Frame | undefined =>
-  Frame.at(ambient, thetaInChart, z);
+/**
+ * Points with no symmetry, near to z and further off. A form can be closed at symmetric ones alone. Half are measured
+ * by the metric, since the parameters may have any units, and half by the chart, since the metric may be singular.
+ */
+function around(family: Family, z: number[]): number[][] {
+  const sds = frameIn(family, z)?.metric.map((row, a) => row[a] ** -0.5);
+  return [undefined, sds].flatMap((units) =>
+    tabled(12, (k) =>
+      z.map((each, a) => {
+        const unit = units && units[a] < Infinity ? units[a] : 1;
+        return each + unit * 0.15 * 1.3 ** k * Math.sin(1 + 7.3 * k + 2.9 * a * (k + 1));
+      }),
+    ),
+  );
+}
 
-export const pointOf = ({ chart }: Family, z: readonly number[]): number[] =>
-  chart.at(Jet.variables(z)).map(({ value }) => value);
-
-export const logJacobian = ({ chart }: Family, z: number[]): number =>
-  orthonormal(chart.at(Jet.variables(z)).map(({ first }) => first)).logVolume;
-
-/** Points with no symmetry, near to z and further off. A form can be closed at symmetric ones alone. */
-const around = (z: number[]) =>
-  tabled(12, (k) => z.map((each, a) => each + 0.15 * 1.3 ** k * Math.sin(1 + 7.3 * k + 2.9 * a * (k + 1))));
-
-/** Where τ is least closed among some points around z, unless it is closed at them all. */
-export function findTwist(family: Family, z: number[]): { at: number[]; size: number } | undefined {
-  const twists = around(z).flatMap((point) => {
+/** The parameters at which τ is least closed among some points around z, unless it is closed at them all. */
+export function findTwist(family: Family, z: number[]): number[] | undefined {
+  const twists = around(family, z).flatMap((point) => {
     const frame = frameIn(family, point);
     const curvature = frame?.isAffine ? undefined : Curvature.at(frame);
     if (!curvature) return [];
@@ -44,7 +46,7 @@ export function findTwist(family: Family, z: number[]): { at: number[]; size: nu
       (1e-11 * (1 + dot(frame!.tau, curvature.raise(frame!.tau)))) / frame!.span.soundness ** 4;
     return size > rounding ? [{ at: pointOf(family, point), size }] : [];
   });
-  return twists.sort((a, b) => b.size - a.size)[0];
+  return twists.sort((a, b) => b.size - a.size)[0]?.at;
 }
 
 /** Gauss and Legendre's five points on [0, 1]. */
@@ -59,7 +61,7 @@ const RULE = [0, -1, 1, -1, 1].map((side, k) => {
 /** ρ = √det g·exp(−αφ/2), where dφ = τ. That needs τ closed, unless α = 0. `z` is some point of the family. */
 export function parallelPrior(family: Family, alpha: number, z: number[]): Prior {
   // Where θ is affine, φ is log det g.
-  const isAffine = around(z).every((point) => frameIn(family, point)?.isAffine);
+  const isAffine = around(family, z).every((point) => frameIn(family, point)?.isAffine);
   const power = isAffine ? 1 - alpha : 1;
   const local = ({ span: { logVolume } }: Frame) => (Number.isFinite(logVolume) ? power * logVolume : NaN);
   if (alpha === 0 || isAffine) return { local: power === 0 ? () => 0 : local };
@@ -88,13 +90,24 @@ export const givenPrior = (family: Family, logDensity: LogDensity): Prior => ({
   },
 });
 
+const MAX_PIECES = 2048;
+
+/** What the prior gains along a straight line. NaN if that does not settle, as across a pole of τ. */
+export function pathTerm({ along }: Prior, from: number[], to: number[]): number {
+  if (!along) return 0;
+  for (let pieces = 8, last = along(from, to, 4); pieces <= MAX_PIECES && !Number.isNaN(last); pieces *= 2) {
+    const found = along(from, to, pieces);
+    if (Math.abs(found - last) < 1e-9 * (1 + Math.abs(found))) return found;
+    last = found;
+  }
+  return NaN;
+}
+
 /** log ρ(to) − log ρ(from). */
 export function logRatio(family: Family, prior: Prior, from: number[], to: number[]): number {
   const [here, there] = [from, to].map((z) => {
     const frame = frameIn(family, z);
     return frame ? prior.local(frame, z) : NaN;
   });
-  return (
-    there - here + (prior.along?.(from, to, Math.min(Math.ceil(8 * norm(plus(to, from, -1))), 400) || 1) ?? 0)
-  );
+  return there - here + pathTerm(prior, from, to);
 }
