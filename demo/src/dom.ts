@@ -9,6 +9,11 @@ export function find<Found extends HTMLElement = HTMLElement>(
   return found;
 }
 
+/** Puts a copy of one of the page's templates into an element. */
+export function fill(root: HTMLElement, template: string): void {
+  root.append(find<HTMLTemplateElement>(`template#${template}`).content.cloneNode(true));
+}
+
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<Pick<HTMLElementTagNameMap[Tag], "title" | "className">>,

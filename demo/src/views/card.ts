@@ -1,5 +1,5 @@
 import type { Layout } from "alphafield/plots";
-import { find, save } from "../dom.ts";
+import { fill, find, save } from "../dom.ts";
 
 type Draw = (layout: Layout) => SVGSVGElement;
 
@@ -17,12 +17,15 @@ export class Card {
 
   constructor(id: string) {
     const root = find(`#${id}`);
+    fill(root, "card");
     [this.picture, this.button, this.note] = [
       find(".picture", root),
       find("button", root),
       find(".note", root),
     ];
-    this.title = find("h3", root).textContent;
+    this.title = find("h3", root).textContent = root.dataset.title!;
+    this.note.textContent = root.dataset.note ?? "";
+    this.button.ariaLabel = `Download as SVG: ${this.title}`;
     this.button.addEventListener("click", () => {
       save(
         new Blob([new XMLSerializer().serializeToString(this.draw!({}))], { type: "image/svg+xml" }),

@@ -18,6 +18,7 @@ export class Fitting extends View {
 
   constructor(changed: () => void) {
     super("fit", changed);
+    this.part("[data-download=model]").hidden = false;
     this.form.addEventListener("change", changed);
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();

@@ -1,7 +1,7 @@
 // What the three views share: a form, a job's progress and remarks, and what can be taken away.
 
 import type { Backend, Provenance } from "alphafield";
-import { duration, element, find, save } from "../dom.ts";
+import { duration, element, fill, find, save } from "../dom.ts";
 import { Engine } from "../engine.ts";
 import { setValues, valuesOf } from "../settings.ts";
 
@@ -21,6 +21,7 @@ export abstract class View {
     protected readonly changed: () => void,
   ) {
     this.root = find(`#${name}`);
+    for (const part of ["status", "takeaway"]) fill(this.part(`.${part}`), part);
     this.form = find("form", this.root);
     const picker = this.form.querySelector<HTMLInputElement>("[type=file]");
     picker?.addEventListener("change", () => {
