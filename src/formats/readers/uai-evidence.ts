@@ -20,11 +20,13 @@ function recordsIn(numbers: number[], at: number, count: number): Observed[] | u
 
 export function readUaiEvidence(text: string): { samples: Observed[]; remarks: string[] } {
   const table = new Table(text, undefined);
-  const numbers = [...table.records()].flatMap((row) =>
-    row.cells.map((_, k) => table.whole(row, k, "an item")),
-  );
+  const lines = [...table.records()].map((row) => row.cells.map((_, k) => table.whole(row, k, "an item")));
+  const numbers = lines.flat();
   if (numbers.length === 0) throw new InputError("the file is empty; a lone 0 means no evidence");
-  const samples = recordsIn(numbers, 0, 1) ?? recordsIn(numbers, 1, numbers[0]);
+  const [single, several] = [recordsIn(numbers, 0, 1), recordsIn(numbers, 1, numbers[0])];
+  // The numbers can fit both forms if some samples are empty, but the lines show which is meant.
+  const isLineEach = lines[0].length === 1 && lines.slice(1).every((line) => recordsIn(line, 0, 1));
+  const samples = (isLineEach ? several : undefined) ?? single ?? several;
   if (samples) return { samples, remarks: table.remarks };
   throw new InputError(
     `the count ${numbers[0]} is followed by ${numbers.length - 1} numbers, which are neither that many pairs of a variable and a state nor that many samples: correct the count`,
