@@ -41,14 +41,14 @@ export function addGeometry(program: Command): void {
       if ([path, flags.to, flags.data].filter((each) => each === "-").length > 1)
         throw new InputError("only one file can come from standard input");
       const { model, place, remarks, rest } = await loadModel("geometry", path, flags);
-      const to = rest.to === undefined ? undefined : (await loadModel("--to", rest.to, {})).model;
+      const to = rest.to === undefined ? undefined : await loadModel("--to", rest.to, {});
       const data = rest.data === undefined ? undefined : await readBytes(rest.data);
-      const result = await watch((hooks) => geometry(model, { ...rest, to, data, ...hooks })).catch(
-        (error: unknown) => {
-          throw placed(place, error);
-        },
-      );
-      result.warnings.unshift(...remarks);
+      const result = await watch((hooks) =>
+        geometry(model, { ...rest, to: to?.model, data, ...hooks }),
+      ).catch((error: unknown) => {
+        throw placed(place, error);
+      });
+      result.warnings.unshift(...remarks, ...(to?.remarks.map((text) => `${to.place}: ${text}`) ?? []));
       await print(json ? [jsonOf(result, 1)] : geometryTable(result));
     },
   );

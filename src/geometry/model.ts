@@ -85,9 +85,9 @@ export async function modelGeometry(given: AnyModelFile, options: GeometryOption
     data,
     ...rest
   } = validate(schema, options, "the options");
-  subjectOf(given, [{}]);
-  const file = override<AnyModelFile>(given, { alpha, q: givenQ, beta, offset, floor, evidence });
-  const subject = subjectOf(file, [{}]);
+  const settings = { alpha, q: givenQ, beta, offset, floor };
+  const subject = subjectOf(given, [settings], evidence);
+  const file = override<AnyModelFile>(given, { ...settings, evidence });
   const { model, index } = subject.reduction;
   const [{ r }, ofSpins] = [subject.laws[0], subject.vartype === "spin"];
   const inPairs = ofSpins && isPairwise(model);

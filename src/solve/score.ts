@@ -3,15 +3,15 @@
 import { InputError, at } from "../errors.ts";
 import { checkModel } from "../formats/check-model.ts";
 import { dataKeys, type Data, type DataOptions } from "../formats/data/options.ts";
+import { checkEvidence } from "../formats/evidence.ts";
 import type { AnyModelFile } from "../formats/model-file.ts";
 import { jobKeys, record, validate } from "../formats/validate.ts";
 import type { JobOptions, Provenance } from "../jobs/job.ts";
 import { logOfExp, logOfPower } from "../math/deformed.ts";
 import { sumOver } from "../math/vectors.ts";
-import { peakOf } from "../models/law.ts";
+import { lawOf, peakOf } from "../models/law.ts";
 import type { Model } from "../models/model.ts";
 import { solve } from "./solve.ts";
-import { subjectOf } from "./subject.ts";
 
 export interface ScoreOptions extends DataOptions, JobOptions {}
 
@@ -73,19 +73,16 @@ export async function score(model: AnyModelFile, data: Data, options: ScoreOptio
     ...(hooks as JobOptions),
     method: "exact",
   });
-  const { laws, reduction } = subjectOf(model, [{}]);
-  const { r, beta, floor } = laws[0];
+  const law = lawOf(checked.settings);
+  const { r, beta, floor } = law;
+  const evidence = checkEvidence(checked.evidence ?? [], checked);
 
   // Measured from the peak, a small floor survives.
   const highest = -beta * (beta < 0 ? energy!.max : energy!.min);
   const spread = Math.abs(beta) * (energy!.max - energy!.min);
-  const peak = peakOf(
-    { ...laws[0], offset, floor: reduction.evidence.length > 0 ? undefined : floor },
-    highest,
-    spread,
-  );
+  const peak = peakOf({ ...law, offset, floor: evidence.length > 0 ? undefined : floor }, highest, spread);
   const logs = energiesOf(checked.model, columns).map((each, row) =>
-    each === -Infinity || reduction.evidence.some(([i, state]) => columns[i][row] !== state)
+    each === -Infinity || evidence.some(([i, state]) => columns[i][row] !== state)
       ? -Infinity
       : peak.logWeight - logZ! + logOfExp(r, Math.min(beta * each - highest, 0) / peak.bracket),
   );

@@ -1,6 +1,7 @@
 // Where a table's data begin, and whether a row above them names the columns.
 
 import { isNumeric } from "../readers/decimals.ts";
+import { counts } from "../readers/table.ts";
 import { OTHER, type Column, type Grid } from "./grid.ts";
 import { isBlank, meaningOf, polarityOf } from "./values.ts";
 
@@ -18,9 +19,6 @@ const TAIL = 1000;
 /** An infinity, a spreadsheet's error, or digits with no letter. Below a likely header, a word and a number too. */
 const NO_NAME = /^(.?inf(inity)?|#[A-Z/0]+[!?]|\P{L}*\p{N}\P{L}*)$/iu;
 const NO_SECOND_NAME = new RegExp(`${NO_NAME.source}|(^|\\s)\\P{L}?\\p{N}`, "iu");
-
-const counts = (cells: string[]) =>
-  [0, 1].some((from) => cells.every((cell, k) => cell === String(from + k)));
 
 type Judge = (row: number) => boolean;
 

@@ -14,6 +14,8 @@ export interface Variable {
   column: Column;
   /** Of the column in the table. */
   index: number;
+  /** The different texts in its data, as codes, in the order that they occur. Blanks are left out. */
+  occurring: number[];
 }
 
 export interface Sheet extends Pick<Grid, "rows" | "placeOf"> {
@@ -25,8 +27,7 @@ export interface Sheet extends Pick<Grid, "rows" | "placeOf"> {
   remarks: string[];
 }
 
-/** The different texts in a column's data, as codes, in the order that they occur. */
-export function codesIn({ codes, texts }: Column, first: number): number[] {
+function codesIn({ codes, texts }: Column, first: number): number[] {
   const [seen, found]: [Uint8Array, number[]] = [new Uint8Array(256), []];
   for (let row = first; row < codes.length; row++) {
     if (!seen[codes[row]]) found.push(codes[row]);
@@ -61,14 +62,15 @@ export function readSheet(data: Data, options: DataOptions, states: boolean): Sh
 
   const names = header === undefined ? [] : columns.map((column) => column.textAt(header));
   while (names.at(-1) === "") names.pop();
-  const values = columns.map((column) => codesIn(column, first).length);
+  const occurring = columns.map((column) => codesIn(column, first));
   // A number, or a second label above constant columns, could be data.
   if (
     names.length > 0 &&
-    (names.every((name) => /^$|^\S?\d|\s\S?\d+[.,]\d/.test(name)) || values.every((count) => count < 2))
+    (names.every((name) => /^$|^\S?\d|\s\S?\d+[.,]\d/.test(name)) ||
+      occurring.every(({ length }) => length < 2))
   )
     remarks.push(`${placeOf(header!)} is taken for a header; if it is data, give --no-header`);
-  const filled = values.map((count) => count > 0);
+  const filled = occurring.map(({ length }) => length > 0);
   const width = filled.lastIndexOf(true) + 1;
   // R writes no corner above its index.
   if (names.length > 0 && names.length === width - 1 && isIndex(columns[0], first) && states)
@@ -83,7 +85,7 @@ export function readSheet(data: Data, options: DataOptions, states: boolean): Sh
   const empty = filled.findIndex((isFilled, index) => !isFilled && !names[index] && index < width);
   if (empty >= 0) remarks.push(`cell ${empty + 1} of every row is empty, and is not counted as a column`);
   const all = columns
-    .map((column, index) => ({ column, index }))
+    .map((column, index) => ({ column, index, occurring: occurring[index] }))
     .filter(({ index }) => (names[index] || filled[index]) && !(indexed && index === 0))
     .map((each, position) => ({ ...each, label: names[each.index] || position }));
   if (all.length === 0) throw new InputError("there are no rows of data");

@@ -3,7 +3,7 @@
 import { InputError } from "../../errors.ts";
 import { show } from "../validate.ts";
 import { OTHER } from "./grid.ts";
-import { codesIn, nameOf, type Sheet, type Variable } from "./sheet.ts";
+import { nameOf, type Sheet, type Variable } from "./sheet.ts";
 import { meaningOf, polarityOf } from "./values.ts";
 
 /** What a column has for −1 and for +1. Null stands for a value that does not occur. */
@@ -19,8 +19,8 @@ export interface States {
 const BLANK = 255;
 
 /** One text for each of a column's values. "A" and "a" are one value, unless the column has no other. */
-function valuesIn({ column }: Variable, first: number): string[] {
-  const texts = codesIn(column, first).map((code) => column.texts[code]);
+function valuesIn({ column, occurring }: Variable): string[] {
+  const texts = occurring.map((code) => column.texts[code]);
   const meanings = texts.map(meaningOf);
   const values = texts.filter((_, k) => meanings.indexOf(meanings[k]) === k);
   return values.length === 1 && texts.length === 2 && texts[0].length === 1 && polarityOf(meanings[0]) === 0
@@ -36,7 +36,7 @@ function rising(a: string, b: string): number {
 
 /** Refuses a column with more than two values. */
 export function codingsOf({ variables, first, placeOf }: Sheet): Coding[] {
-  const found = variables.map((variable) => valuesIn(variable, first));
+  const found = variables.map(valuesIn);
   const many = variables.filter((_, k) => found[k].length > 2);
   if (many.length > 0) {
     const { codes, texts } = many[0].column;
@@ -75,7 +75,7 @@ export function statesOf(sheet: Sheet, stateOf: (text: string, variable: number)
   const columns = variables.map((variable, k) => {
     const { codes, texts } = variable.column;
     const states = new Uint8Array(256).fill(BLANK);
-    for (const code of codesIn(variable.column, first)) {
+    for (const code of variable.occurring) {
       const state = code === OTHER ? `among at most ${OTHER - 1} values` : stateOf(texts[code], k);
       if (typeof state === "string")
         throw new InputError(

@@ -6,14 +6,10 @@ import type { Label } from "../model-file.ts";
 import type { Matrix } from "./matrix.ts";
 import type { Interpretation } from "./reader.ts";
 import { isNumeric } from "./decimals.ts";
-import { Table, errorAt, type Row } from "./table.ts";
+import { Table, counts, errorAt, type Row } from "./table.ts";
 
 const isName = (cell: string) =>
   cell !== "" && !isNumeric(cell) && !/^[+-]?(nan?|inf(inity)?|#?n\/a)$/i.test(cell);
-
-/** Whether cells run 0, 1, 2, … or 1, 2, 3, …, as pandas and R number them. */
-const counts = (cells: string[]) =>
-  [0, 1].some((first) => cells.every((cell, k) => cell === String(first + k)));
 
 const same = (a: string[], b: string[]) => a.length === b.length && a.every((cell, k) => cell === b[k]);
 

@@ -23,6 +23,10 @@ const VALUE_NAMES = /^(bias|weight|value|coupling|strength)$/i;
 export const errorAt = ({ line }: Pick<Row, "line">, message: string): InputError =>
   new InputError(`line ${line}: ${message}`);
 
+/** Whether cells run 0, 1, 2, … or 1, 2, 3, …, as pandas and R number them. */
+export const counts = (cells: string[]): boolean =>
+  [0, 1].some((first) => cells.every((cell, k) => cell === String(first + k)));
+
 /** A space stands for any run of white space. */
 function delimiterOf(line: string): string {
   const bare = line.replace(TRAILING_COMMENT, "").replaceAll(/"[^"]*"/g, "0");
