@@ -192,6 +192,34 @@ it.each([1e-6, 1, 1e3, 1e6])(
   },
 );
 
+it("does not take rounding for a twist", () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.integer({ min: 1, max: 200 }),
+      fc.integer({ min: -29, max: 29 }),
+      async (r, angle) => {
+        // An exponential family has every parallel prior, in any coordinates.
+        const polar = {
+          parameters: ["r", "angle"],
+          bounds: [
+            [0, null],
+            [-3, 3],
+          ],
+          ambient: {
+            statistics: [
+              [1, 0],
+              [0, 1],
+              [0, 0],
+            ],
+          },
+          theta: ([length, turn]) => [length.mul(turn.cos()), length.mul(turn.sin())],
+        };
+        expect((await geometry(polar, { at: [r / 10, angle / 10], connection: 0.5 })).equiaffine).toBe(true);
+      },
+    ),
+    { seed: 5, numRuns: 100 },
+  ));
+
 it("keeps its digits far from the origin and near an edge", async () => {
   const normal = await geometry("normal", { at: [1e9, 1e-3], connection: 0.5, base: [1e9, 1] });
   expectNear(

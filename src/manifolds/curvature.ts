@@ -1,7 +1,7 @@
 // The connections and curvature at a frame, from the covariance C and the third cumulant K of the ambient family.
 
 import { factor } from "../math/cholesky.ts";
-import { cube, dot, square, sumOver } from "../math/vectors.ts";
+import { cube, dot, largest, norm, square, sumOver } from "../math/vectors.ts";
 import type { Frame } from "./frame.ts";
 
 /** Directions that are nearer than this to parallel leave too few digits in g⁻¹. */
@@ -67,5 +67,16 @@ export class Curvature {
   get dTau(): number[][] {
     const ricci = this.ricci(1);
     return square(this.frame.size, (a, b) => 2 * (ricci[a][b] - ricci[b][a]));
+  }
+
+  /** The largest entry of dτ between unit directions, or 0 if rounding could explain it. */
+  get twist(): number {
+    const { frame, metric, bends, dTau } = this;
+    const most = (entryAt: (a: number, b: number) => number) =>
+      largest(square(frame.size, (a, b) => entryAt(a, b) / Math.sqrt(metric[a][a] * metric[b][b])).flat());
+    const [size, bent] = [most((a, b) => dTau[a][b]), most((a, b) => norm(bends[a][b]))];
+    // Rounding grows with the terms that cancel, and as the metric nears singularity.
+    const terms = 1 + dot(frame.tau, this.raise(frame.tau)) + bent ** 2;
+    return size > (1e-11 * terms) / frame.span.soundness ** 4 ? size : 0;
   }
 }

@@ -33,18 +33,8 @@ function around(family: Family, z: number[]): number[][] {
 export function findTwist(family: Family, z: number[]): number[] | undefined {
   const twists = around(family, z).flatMap((point) => {
     const frame = frameIn(family, point);
-    const curvature = frame?.isAffine ? undefined : Curvature.at(frame);
-    if (!curvature) return [];
-    const { metric, dTau } = curvature;
-    const size = Math.max(
-      ...dTau.flatMap((row, a) =>
-        row.map((each, b) => Math.abs(each) / Math.sqrt(metric[a][a] * metric[b][b])),
-      ),
-    );
-    // Rounding grows with the cubic form, and as the metric nears singularity.
-    const rounding =
-      (1e-11 * (1 + dot(frame!.tau, curvature.raise(frame!.tau)))) / frame!.span.soundness ** 4;
-    return size > rounding ? [{ at: pointOf(family, point), size }] : [];
+    const size = (frame?.isAffine ? undefined : Curvature.at(frame))?.twist ?? 0;
+    return size > 0 ? [{ at: pointOf(family, point), size }] : [];
   });
   return twists.sort((a, b) => b.size - a.size)[0]?.at;
 }
