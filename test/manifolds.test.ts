@@ -192,6 +192,16 @@ it.each([1e-6, 1, 1e3, 1e6])(
   },
 );
 
+it("is not fooled by a point at which one state has nearly all the weight", async () => {
+  for (const at of [
+    [4, 4],
+    [3.9, -3.9],
+    [-3.5, 3.8],
+    [3.7, 3.2],
+  ])
+    expect((await geometry("product-spins", { at, connection: 1 })).equiaffine).toBe(false);
+});
+
 it("does not take rounding for a twist", () =>
   fc.assert(
     fc.asyncProperty(

@@ -4,6 +4,7 @@ import { dataKeys, type Data, type DataOptions } from "../formats/data/options.t
 import type { Coding } from "../formats/data/states.ts";
 import { jobKeys, must, record, validate, type Axis } from "../formats/validate.ts";
 import { Job, type JobOptions, type Provenance } from "../jobs/job.ts";
+import type { Ambient } from "../manifolds/ambient.ts";
 import { familyKeys, point, type FamilyOptions, type FamilySpec } from "../manifolds/define.ts";
 import { pointOf } from "../manifolds/family.ts";
 import { ON_THE_CPU } from "../manifolds/manifold.ts";
@@ -11,10 +12,11 @@ import { givenPrior, type LogDensity } from "../manifolds/priors.ts";
 import { dot, tabled } from "../math/vectors.ts";
 import { spinAt } from "../models/spin-model.ts";
 import { firstOrderAt, likeliestFor, limitOf } from "./estimates.ts";
+import type { Node } from "./grid.ts";
 import { marginalsOf, type Marginal } from "./marginals.ts";
 import { observe } from "./observations.ts";
 import { parallelPriorFor, posteriorOf } from "./posterior.ts";
-import { MAX_PARAMETERS, averageOver, quadratureOf } from "./quadrature.ts";
+import { MAX_PARAMETERS, quadratureOf } from "./quadrature.ts";
 
 export interface BayesOptions extends FamilyOptions, DataOptions, JobOptions {
   /** In place of the α-parallel prior: the logarithm of a smooth density over the parameters, up to a constant. */
@@ -52,6 +54,17 @@ const schema = record({
 });
 
 const MAX_OUTCOMES = 1000;
+
+type Component = Pick<Node, "weight" | "theta" | "psi">;
+
+/** Of their mixture, at an outcome. */
+function densityAt(ambient: Ambient, components: Component[], x: number): number {
+  const [statistic, base] = [ambient.statistic(x), ambient.logBase(x)];
+  let sum = 0;
+  for (const { weight, theta, psi } of components)
+    sum += weight * Math.exp(dot(theta, statistic) - psi + base);
+  return sum;
+}
 
 /** The posterior of a curved exponential family, its mixture, and the projected Bayes estimate. */
 export async function bayes(spec: FamilySpec, data: Data, options: BayesOptions = {}): Promise<Bayes> {
@@ -105,10 +118,7 @@ export async function bayes(spec: FamilySpec, data: Data, options: BayesOptions 
     );
 
   const outcomes = at ?? ambient.outcomes(mixed, rows);
-  const densityAt = (x: number) => {
-    const [statistic, base] = [ambient.statistic(x), ambient.logBase(x)];
-    return ({ theta, psi }: { theta: number[]; psi: number }) => Math.exp(dot(theta, statistic) - psi + base);
-  };
+  const densitiesOf = (components: Component[]) => outcomes.map((x) => densityAt(ambient, components, x));
   const { frame } = nearest.point;
   return {
     parameters,
@@ -123,8 +133,8 @@ export async function bayes(spec: FamilySpec, data: Data, options: BayesOptions 
     mixture: {
       means: ambient.restore?.(mixed) ?? mixed,
       outcomes: ambient.spins ? outcomes.map((x) => tabled(ambient.spins!, (i) => spinAt(x, i))) : outcomes,
-      values: outcomes.map((x) => averageOver(quadrature, densityAt(x))),
-      projectedValues: outcomes.map((x) => densityAt(x)({ theta: frame.theta, psi: frame.member.psi })),
+      values: densitiesOf(quadrature.grids.flatMap(({ nodes }) => nodes)),
+      projectedValues: densitiesOf([{ weight: 1, theta: frame.theta, psi: frame.member.psi }]),
     },
     error,
     ...job.provenance(),

@@ -2,7 +2,7 @@
 
 import type { Job } from "../jobs/job.ts";
 import { frameIn, pointOf } from "../manifolds/family.ts";
-import { dot, sumOver, times } from "../math/vectors.ts";
+import { dot, largest, sumOver } from "../math/vectors.ts";
 import { remoteness, type Peak, type Posterior } from "./posterior.ts";
 
 export interface Node {
@@ -32,7 +32,7 @@ export interface Grid {
 }
 
 export function chartPointAt({ at, spread }: Peak, index: number[], step: number): number[] {
-  const whitened = times(index, step).map(Math.sinh);
+  const whitened = index.map((k) => Math.sinh(k * step));
   return at.map((each, a) => each + dot(spread[a], whitened));
 }
 
@@ -80,16 +80,17 @@ export async function gridAround(
     );
     const u = pointOf(family, z);
     const shifts = u.map((each, a) => each - centre[a]);
-    const terms = [1, ...frame.member.eta, ...shifts, ...shifts.map((each) => each * each)].map(
-      (value) => weight * value,
-    );
-    if (!terms.every(Number.isFinite)) return undefined;
-    const magnitudes = terms.map(Math.abs);
-    add(fine, terms);
-    add(sizes, magnitudes);
-    if (index.every((k) => k % 2 === 0)) add(coarse, terms);
+    const values = [1, ...frame.member.eta, ...shifts, ...shifts.map((each) => each * each)];
+    if (!Number.isFinite(weight * largest(values))) return undefined;
+    const isCoarse = index.every((k) => k % 2 === 0);
+    for (let k = 0; k < count; k++) {
+      const term = weight * values[k];
+      fine[k] += term;
+      if (isCoarse) coarse[k] += term;
+      sizes[k] += values[k] = Math.abs(term);
+    }
     if (weight > NEGLIGIBLE) nodes.push({ index, u, weight, theta: frame.theta, psi: frame.member.psi });
-    return magnitudes;
+    return values;
   }
 
   /** Goes out both ways along one axis, so that the prior's path is never long. Returns the sizes of all the terms that it met. */

@@ -3,7 +3,7 @@
 import { InputError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
 import { sumOver, tabled } from "../math/vectors.ts";
-import { gridAround, type Grid, type Node } from "./grid.ts";
+import { gridAround, type Grid } from "./grid.ts";
 import type { Posterior } from "./posterior.ts";
 
 interface Integral {
@@ -95,16 +95,10 @@ export async function quadratureOf(job: Job, posterior: Posterior): Promise<Quad
   for (;;) {
     const found = await integrate(job, posterior, step, halfOf(step, reach));
     const { tail, roughness } = found;
-    const isShort = tail > Math.max(1e-12, reach < 8 ? 0 : roughness) && wider.length > 0;
+    const isShort = tail > Math.max(1e-11, reach < 8 ? 0 : roughness) && wider.length > 0;
     const isRough = roughness > Math.max(1e-7, 10 * step * tail) && step > FIRST_STEPS[0] / 16;
     if (isShort && costOf(step, wider[0]) <= BUDGET) reach = wider.shift()!;
     else if (isRough && peaks.length * costOf(step / 2, reach) <= BUDGET) step /= 2;
     else return checked(found);
   }
 }
-
-export const averageOver = ({ grids }: Quadrature, valueAt: (node: Node) => number): number =>
-  grids.reduce(
-    (sum, { nodes }) => sum + sumOver(nodes.length, (k) => nodes[k].weight * valueAt(nodes[k])),
-    0,
-  );

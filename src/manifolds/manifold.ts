@@ -42,7 +42,7 @@ export interface Manifold extends Provenance {
   tchebychevVector: number[];
   /** ∂_a τ_b − ∂_b τ_a. */
   dTau: number[][];
-  /** Whether the connection has a parallel prior, as tested at two dozen points around this one. */
+  /** Whether the connection has a parallel prior, as tested around this point and around the family's start. */
   equiaffine: boolean;
   /** √det g. */
   jeffreys: number;
@@ -84,7 +84,9 @@ export async function manifold(spec: FamilySpec, options: ManifoldOptions): Prom
     );
 
   const [from, to] = [family.chart.of(base), family.chart.of(at)];
-  const equiaffine = connection === 0 || !findTwist(family, to);
+  // Far out, rounding can hide a twist.
+  const equiaffine =
+    connection === 0 || ![to, family.chart.of(family.start)].some((z) => findTwist(family, z));
   const logPrior = equiaffine
     ? logRatio(family, parallelPrior(family, connection, to), from, to) -
       logJacobian(family, to) +
