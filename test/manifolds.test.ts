@@ -175,6 +175,61 @@ it("is not fooled by a point at which dτ happens to vanish", async () => {
   expect(found.equiaffine).toBe(false);
 });
 
+it.each([1e-6, 1, 1e3, 1e6])(
+  "finds a twist and a prior whatever the parameters' unit, such as %d",
+  async (unit) => {
+    const within = (theta, parameters, ambient) => ({
+      parameters,
+      ambient,
+      theta: (u) => theta(u.map((each) => each.div(unit))),
+    });
+    const product = within(([a, b]) => [a, b, a.mul(b)], ["a", "b"], { spins: 2 });
+    const twisted = await geometry(product, { at: [0.3 * unit, 0.5 * unit], connection: 1 });
+    expect(twisted).toMatchObject({ equiaffine: false, prior: null });
+    // At α = 1 the prior is flat in θ, and so is θ′ = 3u² + 1.
+    const cubic = within(([u]) => [u.pow(3).add(u)], ["u"], { spins: 1 });
+    expectNear((await geometry(cubic, { at: [2 * unit], connection: 1 })).prior, 13, 1e-9);
+  },
+);
+
+it("is not fooled by a point at which one state has nearly all the weight", async () => {
+  for (const at of [
+    [4, 4],
+    [3.9, -3.9],
+    [-3.5, 3.8],
+    [3.7, 3.2],
+  ])
+    expect((await geometry("product-spins", { at, connection: 1 })).equiaffine).toBe(false);
+});
+
+it("does not take rounding for a twist", () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.integer({ min: 1, max: 200 }),
+      fc.integer({ min: -29, max: 29 }),
+      async (r, angle) => {
+        // An exponential family has every parallel prior, in any coordinates.
+        const polar = {
+          parameters: ["r", "angle"],
+          bounds: [
+            [0, null],
+            [-3, 3],
+          ],
+          ambient: {
+            statistics: [
+              [1, 0],
+              [0, 1],
+              [0, 0],
+            ],
+          },
+          theta: ([length, turn]) => [length.mul(turn.cos()), length.mul(turn.sin())],
+        };
+        expect((await geometry(polar, { at: [r / 10, angle / 10], connection: 0.5 })).equiaffine).toBe(true);
+      },
+    ),
+    { seed: 5, numRuns: 100 },
+  ));
+
 it("keeps its digits far from the origin and near an edge", async () => {
   const normal = await geometry("normal", { at: [1e9, 1e-3], connection: 0.5, base: [1e9, 1] });
   expectNear(
