@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
 import { parseDocuments } from "../formats/documents.ts";
 import { textOf } from "../formats/read.ts";
-import { record, validate } from "../formats/validate.ts";
+import { real, record, validate } from "../formats/validate.ts";
 import { SUMMARY } from "../jobs/stored.ts";
 import { merge } from "../merge.ts";
 import type { StoredSolutions } from "../solve/stored.ts";
@@ -19,6 +20,9 @@ import { withFields } from "./options.ts";
 import { print, printable } from "./terminal.ts";
 
 const schema = record(checksOf(FIGURE_FIELDS));
+
+/** A converter can turn every number into text, which would be drawn in the wrong order. */
+const laws = z.optional(z.array(z.object({ alpha: real, beta: real })));
 
 interface Flags extends FigureOptions {
   png?: boolean;
@@ -59,6 +63,7 @@ function readSummary(folder: string): ReturnType<typeof merge> {
     const summary = Object(value) as StoredSweep & Partial<StoredSolutions>;
     checkFormat("it", summary);
     const { spec, cells, solutions } = summary;
+    validate(z.object({ cells: laws, solutions: laws }), summary, "it");
     if (Array.isArray(solutions)) return solutions;
     if (![spec?.methods, spec?.observables, cells].every(Array.isArray) || !cells[0]?.observables)
       throw new InputError("it is not a summary of results; `alphafield merge` writes it again");

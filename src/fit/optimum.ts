@@ -8,11 +8,8 @@ import { Objective, type Aim, type Estimate } from "./objective.ts";
 import type { Rows } from "./rows.ts";
 import { deviceSums, exactSums } from "./sums.ts";
 
-/** Up to here a Hessian takes a core well under a second, and Newton's method is the quickest. */
+/** Up to here a Hessian takes a core under a second. */
 export const MAX_NEWTON_SPINS = 24;
-
-/** At q = 1 the kernels need no exponentials, so L-BFGS wins sooner. */
-const MAX_BOLTZMANN_NEWTON_SPINS = 20;
 
 /** Up to here it is worth the wait, where L-BFGS has failed. */
 const MAX_RESCUED_SPINS = 30;
@@ -70,7 +67,8 @@ async function byLbfgs(job: Job, rows: Rows, aim: Aim, rough: boolean): Promise<
 /** With `curved`, the result has a Hessian. */
 export async function optimise(job: Job, rows: Rows, aim: Aim, curved: boolean): Promise<Optimum> {
   const { n } = rows.features;
-  if (n <= (aim.r === 0 ? MAX_BOLTZMANN_NEWTON_SPINS : MAX_NEWTON_SPINS) && job.device.backend === "cpu")
+  // On the CPU L-BFGS wins only at q = 1, where its kernel needs no exponentials.
+  if (job.device.backend === "cpu" && (aim.r !== 0 || n <= MAX_NEWTON_SPINS))
     return byNewton(job, rows, aim);
   const rough = await byLbfgs(job, rows, aim, curved);
   if (rough.converged && !curved) return rough;

@@ -1,4 +1,4 @@
-import { inOrder } from "../devices/batching.ts";
+import { batches, inOrder } from "../devices/batching.ts";
 import { InputError } from "../errors.ts";
 import { isQuickToEnumerate, type ExactMethod } from "../exact/choose.ts";
 import { densityOfStates } from "../exact/density.ts";
@@ -17,6 +17,10 @@ import { describe, type AnySolution, type Extras } from "./solution.ts";
 import { about, exactExtremes, resolveFloors, type Subject } from "./subject.ts";
 
 const NOTICEABLE_ROUNDING = 1e-6;
+
+/** Tiny models cost less to sum than their working state does to keep, so a batch of them is solved a group at a time. */
+const TINY = 2 ** 14;
+const GROUP = 256;
 
 export interface Request {
   method: ExactMethod;
@@ -45,6 +49,21 @@ export async function solveExactly(
   subjects: Subject[],
   request: Request,
 ): Promise<(AnySolution | undefined)[]> {
+  const costOf = ({ reduction, laws }: Subject) => countStates(reduction.model) * laws.length;
+  if (subjects.length <= GROUP || subjects.some((subject) => costOf(subject) > TINY))
+    return solveGroup(job, subjects, request);
+  const totalOf = (some: Subject[]) => some.reduce((sum, subject) => sum + costOf(subject), 0);
+  const solutions: (AnySolution | undefined)[] = [];
+  job.extend(totalOf(subjects));
+  for (const group of batches(subjects, () => GROUP)) {
+    job.extend(-totalOf(group));
+    for (const solution of await solveGroup(job, group, request)) solutions.push(solution);
+    await job.breathe();
+  }
+  return solutions;
+}
+
+async function solveGroup(job: Job, subjects: Subject[], request: Request): Promise<(AnySolution | undefined)[]> {
   const { method, extras } = request;
   const counting = extras.includes("density");
   if (counting && method === "eliminate")

@@ -7,7 +7,7 @@ import { checkEvidence } from "../formats/evidence.ts";
 import type { AnyModelFile } from "../formats/model-file.ts";
 import { jobKeys, record, validate } from "../formats/validate.ts";
 import type { JobOptions, Provenance } from "../jobs/job.ts";
-import { logOfExp, logOfPower } from "../math/deformed.ts";
+import { logOfExp, logOfPower, productOf } from "../math/deformed.ts";
 import { sumOver } from "../math/vectors.ts";
 import { lawOf, peakOf } from "../models/law.ts";
 import type { Model } from "../models/model.ts";
@@ -102,7 +102,7 @@ export async function score(model: AnyModelFile, data: Data, options: ScoreOptio
     skippedRows: skipped.length,
     impossibleRows,
     logQLikelihood,
-    qLikelihood: r * logQLikelihood <= -1 ? NaN : Math.exp(logOfExp(r, logQLikelihood)),
+    qLikelihood: productOf(r, logQLikelihood),
     backend,
     device,
     seconds: (performance.now() - startedAt) / 1000,
