@@ -4,7 +4,7 @@ import type { Bins, Counts, PartSum, PartsWeighing } from "../../methods/enumera
 import { noTotals, type Totals, type Weighing } from "../../methods/enumerate/pass.ts";
 import { partSize, type Axes, type Tiling } from "../../methods/enumerate/tiling.ts";
 import { decode } from "../../models/factor-model.ts";
-import { FactorTile } from "./factor-tile.ts";
+import { FactorTile, MAX_ROWS } from "./factor-tile.ts";
 import {
   MAX_COLUMNS,
   addRow,
@@ -17,7 +17,7 @@ import {
   type Scale,
 } from "./weigh.ts";
 
-export const CPU_AXES: Axes<number> = [MAX_COLUMNS, 32, 32, 1];
+export const CPU_AXES: Axes<number> = [MAX_COLUMNS, MAX_ROWS, 32, 1];
 
 const allowed = new Float64Array(MAX_COLUMNS);
 
@@ -79,18 +79,19 @@ export function sumParts(tiling: Tiling, weighing: PartsWeighing, parts: number[
   });
 }
 
+function countRow(counts: Uint32Array, columns: number, scale: number): void {
+  for (let column = 0, end = counts.length; column < columns; column++) {
+    const bin = heights[column] * scale;
+    if (bin >= 0 && bin < end) counts[bin | 0]++;
+  }
+}
+
 export function countParts(tiling: Tiling, { origin, shift, count }: Bins, parts: number[]): Counts {
   const counts = new Uint32Array(count);
   const walk = new FactorTile(tiling, origin);
   const { columns } = walk;
   const scale = 2 ** -shift;
-  const countRow = () => {
-    for (let column = 0; column < columns; column++) {
-      const bin = heights[column] * scale;
-      if (bin >= 0 && bin < count) counts[bin | 0]++;
-    }
-  };
-  for (const part of parts) walk.eachRow(part, countRow);
+  for (const part of parts) walk.eachRow(part, () => countRow(counts, columns, scale));
   return { parts: parts.length, counts };
 }
 
