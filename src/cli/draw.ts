@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../errors.ts";
 import { parseNumber } from "../formats/numbers.ts";
-import { draw } from "../sweeps/draw.ts";
+import { drawerFor } from "../sweeps/draw.ts";
 import { ENSEMBLE_FIELDS, MEASURE_FIELDS } from "../sweeps/spec/fields.ts";
 import type { Preset, SweepSpec } from "../sweeps/spec/spec.ts";
 import { withFields } from "./options.ts";
@@ -23,9 +23,10 @@ export function addDraw(program: Command): void {
     .action(async (argument: string | undefined, { sample, json: _, ...flags }: Flags) => {
       const [[spec], options] = [await readSpec(argument), await parseCells(flags)];
       const [from, to] = parseSamples(sample);
+      const draw = drawerFor(spec as SweepSpec | Preset, options);
       function* lines() {
         for (let index = from; index <= to; index++)
-          yield JSON.stringify(draw(spec as SweepSpec | Preset, { ...options, sample: index }));
+          yield JSON.stringify(draw(index));
       }
       await print(lines());
     });

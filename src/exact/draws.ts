@@ -16,6 +16,22 @@ import { checkLandscape } from "./solver.ts";
 /** Each part's weight is kept, and this many take a gigabyte. */
 const MAX_PARTS = 2 ** 27;
 
+/** The places of numbers that are uniform from 0 to 1, from the least up. Each of as many buckets holds about one. */
+function risingOrder(shares: Float64Array): Uint32Array {
+  const count = shares.length;
+  const [order, starts] = [new Uint32Array(count), new Uint32Array(count + 2)];
+  for (const share of shares) starts[Math.floor(share * count) + 1]++;
+  for (let bucket = 0; bucket < count; bucket++) starts[bucket + 1] += starts[bucket];
+  const ends = starts.slice();
+  shares.forEach((share, place) => {
+    const bucket = Math.floor(share * count);
+    let at = ends[bucket]++;
+    for (; at > starts[bucket] && shares[order[at - 1]] > share; at--) order[at] = order[at - 1];
+    order[at] = place;
+  });
+  return order;
+}
+
 export async function drawByEnumeration(
   job: Job,
   landscape: Landscape<FactorTerrain>,
@@ -41,14 +57,15 @@ export async function drawByEnumeration(
   checkLandscape(landscape);
 
   const uniform = uniforms({ seed, n, sample: 0, purpose: DRAWS });
-  const targets = Float64Array.from({ length: rows }, () => uniform() * ends.at(-1)!);
-  const order = Uint32Array.from(targets.keys()).sort((a, b) => targets[a] - targets[b]);
+  const shares = new Float64Array(rows).map(uniform);
+  const [order, total] = [risingOrder(shares), ends.at(-1)!];
   const all: Draws[] = [];
   let part = 0;
   for (const row of order) {
-    while (ends[part] <= targets[row] && ends[part] < ends.at(-1)!) part++;
+    const target = shares[row] * total;
+    while (ends[part] <= target && ends[part] < total) part++;
     if (all.at(-1)?.part !== part) all.push({ part, shares: [] });
-    all.at(-1)!.shares.push((targets[row] - startOf(part)) / (ends[part] - startOf(part)));
+    all.at(-1)!.shares.push((target - startOf(part)) / (ends[part] - startOf(part)));
   }
 
   const cost = all.length * partSize(tiling);
@@ -62,8 +79,10 @@ export async function drawByEnumeration(
   job.extend(cost);
   for await (const ofParts of onCpu(cost, "drawStates", tasks, tiling)) {
     for (const drawn of ofParts)
-      for (let at = 0; at < drawn.length; at += width)
-        states.set(digits.joinState(drawn.subarray(at, at + width)), n * order[next++]);
+      for (let at = 0; at < drawn.length; at += width, next++) {
+        if (width === n) for (let i = 0, first = n * order[next]; i < n; i++) states[first + i] = drawn[at + i];
+        else states.set(digits.joinState(drawn.subarray(at, at + width)), n * order[next]);
+      }
     job.advance(ofParts.length * partSize(tiling));
   }
   return states;

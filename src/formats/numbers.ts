@@ -2,11 +2,14 @@
 
 import { InputError } from "../errors.ts";
 
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
 /** The number, or else the text itself, for a schema to complain about by name. */
 export function parseNumber(text: string): number | string {
+  if (NUMBER.test(text)) return Number(text);
   // A minus sign pasted from a paper is U+2212.
   const plain = text.trim().replaceAll("−", "-");
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : text;
+  return NUMBER.test(plain) ? Number(plain) : text;
 }
 
 /** "a,b,c", where each item may be "from:to:step" or "from:to". A range includes both its ends. */

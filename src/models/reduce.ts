@@ -55,9 +55,9 @@ export class Reduction {
     return this.index.map((at, i) => (at === FREE ? this.widen([i], [1]) : ofFree[at]));
   }
 
-  /** The whole state, from that of the free variables. */
-  complete(state: ArrayLike<number>): number[] {
-    return this.index.map((at, i) => (at === FREE ? this.held[i] : state[at]));
+  /** The whole state, from that of the free variables, which begins at `first`. */
+  complete(state: ArrayLike<number>, first = 0): number[] {
+    return this.index.map((at, i) => (at === FREE ? this.held[i] : state[first + at]));
   }
 
   private freeIn(scope: readonly number[]): number[] {

@@ -67,7 +67,7 @@ export async function sample(model: AnyModelFile, options: SampleOptions = {}): 
       return drawBy("enumerate", `${cause}, so raise the offset or the floor`);
     }
     const valuesIn = (row: number) =>
-      reduction.complete(states.subarray(row * n, (row + 1) * n)).map((state) => valueOf(vartype, state));
+      reduction.complete(states, row * n).map((state) => valueOf(vartype, state));
     const values = Array.from({ length: rows }, (_, row) => valuesIn(row));
     return { method: solver.method, ...job.provenance([], deviceOf(job, solver)), labels, rows: values };
   }

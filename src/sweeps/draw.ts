@@ -19,6 +19,11 @@ export function draw(base: SweepSpec & { potts: number }, options?: DrawOptions)
 export function draw(base: SweepSpec | Preset, options: DrawOptions & { potts: number }): AnyModelFile;
 export function draw(base: SweepSpec | Preset, options?: DrawOptions): ModelFile;
 export function draw(base: SweepSpec | Preset, { sample = 0, ...overrides }: DrawOptions = {}): AnyModelFile {
+  return drawerFor(base, overrides)(validate(index, sample, "sample"));
+}
+
+/** Checks the spec once, for any number of samples. */
+export function drawerFor(base: SweepSpec | Preset, overrides: SweepSpec): (sample: number) => AnyModelFile {
   const given = layOver(base, overrides);
   if (given.models) throw new InputError("draw makes random models, so it takes no models");
   const spec = resolveSpec(given);
@@ -33,10 +38,8 @@ export function draw(base: SweepSpec | Preset, { sample = 0, ...overrides }: Dra
     beta: axes.beta,
     ...(floor === undefined ? { offset } : { floor }),
   };
-  const { cardinalities, fields, couplings, factors } = drawModel(
-    ensemble,
-    validate(index, sample, "sample"),
-  );
+  return (sample) => {
+  const { cardinalities, fields, couplings, factors } = drawModel(ensemble, sample);
   if (spec.potts)
     return {
       ...settings,
@@ -48,4 +51,5 @@ export function draw(base: SweepSpec | Preset, { sample = 0, ...overrides }: Dra
     fields: [...fields],
     couplings: couplings.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]),
   };
+};
 }

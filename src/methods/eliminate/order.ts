@@ -65,10 +65,18 @@ class Graph {
 /** Each vertex's place in a breadth-first sweep from a far corner of its component (Cuthill and McKee). */
 function sweepRanks({ neighbours }: Graph): Int32Array {
   const ranks = new Int32Array(neighbours.length).fill(-1);
+  const marks = new Int32Array(neighbours.length);
+  let mark = 0;
   const sweepFrom = (start: number) => {
-    const reached = new Set([start]);
-    for (const vertex of reached) for (const other of neighbours[vertex]) reached.add(other);
-    return [...reached];
+    const reached = [start];
+    marks[start] = ++mark;
+    for (const vertex of reached) {
+      for (const other of neighbours[vertex]) {
+        if (marks[other] !== mark) reached.push(other);
+        marks[other] = mark;
+      }
+    }
+    return reached;
   };
   let next = 0;
   for (let start = 0; start < ranks.length; start++)

@@ -93,7 +93,7 @@ class Builder {
   readonly starts: Int32Array;
   private readonly steps: Int32Array;
   private readonly maps: number[] = [];
-  private readonly offsets = [0, 1].map(() => new Int32Array(INNER_STATES));
+  private readonly shapes = new Map<string, number>();
   private readonly leafCount: number;
   private work = 0;
 
@@ -134,9 +134,7 @@ class Builder {
     steps[at + LEFT_STRIDE] = strideIn(cardinalities, scopes[left], variable);
     steps[at + RIGHT_STRIDE] = strideIn(cardinalities, scopes[right], variable);
     steps[at + INNER] = inner;
-    steps[at + MAPS] = this.maps.length;
-    this.addMaps(left, right, scope.slice(cut));
-    this.addMaps(left, right, scope.slice(0, cut));
+    steps[at + MAPS] = this.mapsFor(left, right, scope, cut);
     this.work += steps[at + STATES] * size;
     scopes[left] = scopes[right] = scopes[this.leafCount - 1];
     return scopes.push(scope) - 1;
@@ -161,22 +159,23 @@ class Builder {
     };
   }
 
+  /** Steps of one shape share their maps, and a lattice has few shapes. */
+  private mapsFor(left: number, right: number, scope: number[], cut: number): number {
+    const { cardinalities, scopes, maps } = this;
+    let shape = "";
+    for (const i of scope)
+      shape += `${cardinalities[i]} ${strideIn(cardinalities, scopes[left], i)} ${strideIn(cardinalities, scopes[right], i)},`;
+    if (!this.shapes.has(shape)) {
+      this.shapes.set(shape, maps.length);
+      this.addMaps(left, right, scope.slice(cut));
+      this.addMaps(left, right, scope.slice(0, cut));
+    }
+    return this.shapes.get(shape)!;
+  }
+
   private addMaps(left: number, right: number, variables: number[]): void {
-    const { cardinalities, scopes, offsets } = this;
-    const size = sizeOf(cardinalities, variables);
-    const a = offsetsIn(
-      cardinalities,
-      scopes[left],
-      variables,
-      size <= INNER_STATES ? offsets[0] : undefined,
-    );
-    const b = offsetsIn(
-      cardinalities,
-      scopes[right],
-      variables,
-      size <= INNER_STATES ? offsets[1] : undefined,
-    );
-    for (let at = 0; at < size; at++) this.maps.push(a[at], b[at]);
+    const [a, b] = [left, right].map((table) => offsetsIn(this.cardinalities, this.scopes[table], variables));
+    for (let at = 0; at < a.length; at++) this.maps.push(a[at], b[at]);
   }
 }
 
