@@ -4,6 +4,9 @@ import { followContour } from "./contour.ts";
 import { boltzmannNode, eulerRule } from "./nodes.ts";
 import { Series, addNodes, nudgeFor, termOf, type Mixable } from "./series.ts";
 
+/** In the logarithm, beside the largest term. */
+const NEGLIGIBLE = 42;
+
 export interface Mixture {
   /** The plain weights' series, then the escort's if it was wanted. */
   series: Series[];
@@ -41,7 +44,15 @@ export async function mix(
   }
   if (model.r > 0) return { series, error: await followContour(model, series, thermal, maxNodes) };
   const { nodes, error } = realRule(model);
-  await addNodes(model, series, nodes, nudge);
+  // Σ e^(βx) only falls as β rises, which bounds the colder nodes. On a large model they are the costly half.
+  await addNodes(model, series, nodes, nudge, (added, { logScale, total }) =>
+    series.every((each) =>
+      nodes.slice(added).every(({ logSize, beta }) => {
+        const most = logSize + (each.escort ? Math.log(beta[0]) : 0) + logScale + Math.log(total[0]);
+        return most < each.logScale - NEGLIGIBLE;
+      }),
+    ),
+  );
   return { series, error };
 }
 

@@ -58,23 +58,25 @@ function edge(a: number, side: number): number {
   return v;
 }
 
-/** Real nodes for α > 1, good for brackets from 1 up to e^logRange, at the step d in log β. */
+/**
+ * Real nodes for α > 1 from hot to cold, good for brackets from 1 up to e^logRange. They are a step d apart in log β, until
+ * e^(βx) is near 1 for every state. From there the steps grow exponentially, which shortens a long tail to a few nodes.
+ */
 function realNodes(a: number, logRange: number, d: number): Node[] {
   const { value, slope } = stirling(a);
-  const nodeAt = (v: number, meanV = v, logCopies = 0): Node => ({
-    ...boltzmannNode(Math.exp(v)),
-    logSize: Math.log(a * d) - value - a * excess(v) + logCopies,
-    logWeight: [1 - a * (slope - meanV), 0],
-  });
   const nodes: Node[] = [];
-  const end = edge(a, -1) - logRange;
-  for (let v = edge(a, 1), first = v; v > end; v = first - nodes.length * d) {
-    // From here on e^(βx) is 1 for every state, and the nodes that remain are a geometric series.
-    if (v + logRange + Math.log1p(a) < -36)
-      return [...nodes, nodeAt(v, v - d / Math.expm1(a * d), -Math.log(-Math.expm1(-a * d)))];
-    nodes.push(nodeAt(v));
+  const [first, end, knee] = [edge(a, 1), edge(a, -1) - logRange, -logRange - Math.log1p(a) - 1];
+  for (let t = first + Math.exp(knee - first); ; t -= d) {
+    const stretch = Math.exp(knee - t);
+    const v = t - stretch;
+    nodes.push({
+      // A smaller β changes no weight, and could underflow.
+      ...boltzmannNode(Math.exp(Math.max(v, knee - 80))),
+      logSize: Math.log(a * d) + Math.log1p(stretch) - value - a * excess(v),
+      logWeight: [1 - a * (slope - v), 0],
+    });
+    if (v < end) return nodes.reverse();
   }
-  return nodes;
 }
 
 /** The largest relative error in the weight, over a spread of brackets that falls differently between the nodes. */

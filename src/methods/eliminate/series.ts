@@ -105,7 +105,14 @@ export class Series {
 /** Small enough that e^(i·nudge·x) is linear in x. */
 export const nudgeFor = ({ depth }: Mixable) => 1e-12 / (-depth || 1);
 
-export async function addNodes(model: Mixable, series: Series[], nodes: Node[], nudge = 0): Promise<void> {
+/** `isEnough` may end the sum after any node, given how many have been added and the last one's term. */
+export async function addNodes(
+  model: Mixable,
+  series: Series[],
+  nodes: Node[],
+  nudge = 0,
+  isEnough?: (added: number, term: Term) => boolean,
+): Promise<void> {
   let next = 0;
   for await (const marginals of model.evaluate(
     nodes.map(({ beta }) => [beta[0], beta[1] + nudge]),
@@ -113,5 +120,6 @@ export async function addNodes(model: Mixable, series: Series[], nodes: Node[], 
   )) {
     const [node, term] = [nodes[next++], termOf(model, marginals)];
     for (const each of series) each.add(node, term, nudge);
+    if (isEnough?.(next, term)) return;
   }
 }
