@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { draw, sweep } from "alphafield";
 import { CLI } from "./measure.js";
 
-async function inNewFolder(work) {
+export async function inNewFolder(work) {
   const out = await mkdtemp(join(tmpdir(), "alphafield-"));
   try {
     return await work(out);

@@ -62,7 +62,7 @@ if (wanted("cpu")) {
 if (wanted("page")) await timePage(verdict);
 // A software adapter's speed says nothing about a card's.
 const usable = gpu.available && !gpu.software;
-if (wanted("survey")) for (const backend of usable ? ["cpu", "gpu"] : ["cpu"]) await survey(backend, picked);
+if (wanted("survey")) for (const backend of usable ? ["cpu", "gpu"] : ["cpu"]) survey(backend, picked);
 if (wanted("gpu")) {
   console.log(usable ? `GPU: ${gpu.name}` : "GPU: none, so its rows are unmeasured");
   if (usable) for (const row of ROWS.gpu.filter(picked)) await timeRow("gpu", row);

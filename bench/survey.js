@@ -1,15 +1,22 @@
 // Every feature at neighbouring or growing sizes, on inputs that nothing was tuned to. A gap is a size at which a unit of
-// work takes much longer than at the size before.
+// work takes much more time or memory than at the size before. Each size has a process of its own, for its peak memory.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { bayes, draw, fit, geometry, sample, solve, solveBatch, sweep } from "alphafield";
+import { inNewFolder } from "./folders.js";
 import { CLI, bestSeconds } from "./measure.js";
 import { grid, potts, randomGraph } from "./models.js";
 
 const CLIFF = 1.6;
+
+/** Makes a process write its peak memory, in kilobytes, to descriptor 3. */
+const REPORT = `--import=data:text/javascript,import { writeSync } from "node:fs"; import { isMainThread } from "node:worker_threads";
+  if (isMainThread) process.on("exit", () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+
+let commandPeak;
 
 const glass = (n, more) => draw({ n, scaled: true, seed: 71, ...more });
 
@@ -35,12 +42,13 @@ function seriesFor(onGpu, folder) {
     const path = join(folder, "input");
     writeFileSync(path, await contentOf(size));
     return () => {
-      const { status, stderr } = spawnSync(
+      const { status, stderr, output } = spawnSync(
         process.execPath,
-        [CLI, ...args(size, path), "--backend", backend],
-        { stdio: ["ignore", "ignore", "pipe"] },
+        [REPORT, CLI, ...args(size, path), "--backend", backend],
+        { stdio: ["ignore", "ignore", "pipe", "pipe"] },
       );
       if (status !== 0) throw new Error(String(stderr));
+      commandPeak = Number(output[3]);
     };
   };
   const lines = (count, lineAt) => Array.from({ length: count }, (_, k) => lineAt(k)).join("\n");
@@ -111,7 +119,8 @@ function seriesFor(onGpu, folder) {
       },
     },
     ...[
-      { q: 1.2, sizes: [7, 13, 17, 21] },
+      { q: 0.9, sizes: [7, 13, 17, 21] },
+      { q: 1.2, sizes: [7, 13, 17, 21, 24, 25] },
       { q: 1, sizes: [19, 22, 23, 24, 25, 27] },
     ].map(({ q, sizes }) => ({
       name: `fit, q=${q}, by N`,
@@ -177,21 +186,30 @@ function seriesFor(onGpu, folder) {
   ];
 }
 
-export async function survey(backend, picked) {
-  const folder = mkdtempSync(join(tmpdir(), "alphafield-"));
-  console.log(`Survey on the ${backend.toUpperCase()}: size, time, and time for each unit`);
-  for (const { name, unit, units, sizes, make } of seriesFor(backend === "gpu", folder).filter(picked)) {
-    const cells = [];
-    let before = Infinity;
-    for (const size of sizes) {
-      const seconds = await bestSeconds(await make(size, backend));
-      const each = seconds / units(size);
-      cells.push(
-        `${size}: ${seconds.toPrecision(2)} s, ${(1e9 * each).toPrecision(2)} ns${each > CLIFF * before ? " GAP" : ""}`,
-      );
+const SCRIPT = fileURLToPath(import.meta.url);
+
+export function survey(backend, picked) {
+  console.log(`Survey on the ${backend.toUpperCase()}: size, time, time for each unit, and peak memory`);
+  for (const { name, unit, units, sizes } of seriesFor(backend === "gpu").filter(picked)) {
+    let before = [Infinity, Infinity];
+    const cells = sizes.map((size) => {
+      const { stdout, stderr, status } = spawnSync(process.execPath, [SCRIPT, backend, name, size]);
+      if (status !== 0) throw new Error(String(stderr));
+      const [seconds, kilobytes] = JSON.parse(stdout);
+      const each = [seconds, kilobytes].map((amount) => amount / units(size));
+      const isGap = each.some((amount, k) => amount > CLIFF * before[k]);
       before = each;
-    }
+      return `${size}: ${seconds.toPrecision(2)} s, ${(1e9 * each[0]).toPrecision(2)} ns, ${Math.round(kilobytes / 1e3)} MB${isGap ? " GAP" : ""}`;
+    });
     console.log(`  ${name} (${unit})\n    ${cells.join(" | ")}`);
   }
-  rmSync(folder, { recursive: true });
+}
+
+if (process.argv[1] === SCRIPT) {
+  const [backend, name, size] = process.argv.slice(2);
+  await inNewFolder(async (folder) => {
+    const { make } = seriesFor(backend === "gpu", folder).find((each) => each.name === name);
+    const seconds = await bestSeconds(await make(Number(size), backend));
+    console.log(JSON.stringify([seconds, commandPeak ?? process.resourceUsage().maxRSS]));
+  });
 }

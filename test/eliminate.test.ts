@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import references from "./reference/factors.json";
 import { expectClose, expectSolution, onGpu } from "./support/backends.ts";
-import { glass, lattice, multiples, uniformModel } from "./support/models.ts";
+import { glass, lattice, multiples } from "./support/models.ts";
 import { expectNaive, expectVerdict, naive } from "./support/naive.ts";
 import { oracle } from "./support/oracle.ts";
 import { anyModel } from "./support/random-models.ts";
@@ -129,6 +129,16 @@ it.each([
     expect(found.warnings).toEqual([]);
     expectSolution(found, oracle(model), 1e-9);
     expectClose([found.entropy, found.tsallisEntropy], [enumerated.entropy, enumerated.tsallisEntropy], 1e-9);
+  }
+});
+
+it.each([1.3, 9, 1e4])("gives the escort of a cold model at α = %s", async (alpha) => {
+  for (const floor of [1e-7, 1]) {
+    const [model, q] = [{ ...lattice(2, 4, 1), alpha, floor, beta: -30 }, (1 + alpha) / 2];
+    const { escortMeans } = await solve(model, { method, with: "escort" });
+    // The escort has the same brackets, under another exponent.
+    const { means } = oracle({ ...model, alpha: 1 + (alpha - 1) / q, beta: -30 * q });
+    expectClose(escortMeans, means, 1e-9);
   }
 });
 

@@ -154,6 +154,22 @@ onBothBackends("enumeration", (backend, tolerance) => {
     }
   });
 
+  it("keeps the order and the progress of a long batch of tiny models", async () => {
+    const models = Array.from({ length: 600 }, (_, k) => ({
+      ...glass(2 + (k % 3), k),
+      alpha: 0.5,
+      floor: 1,
+    }));
+    const fractions = [];
+    const solutions = await solveBatch(models, { backend, onProgress: (done) => fractions.push(done) });
+    models.forEach((model, k) => expectSolution(solutions[k], oracle(model), tolerance));
+    expect(fractions[0]).toBeLessThan(0.5);
+    expect(fractions.at(-1)).toBe(1);
+    await expect(solveBatch([...models, { fields: [1, 2], alpha: 3 }], { backend })).rejects.toThrow(
+      /^model 600/,
+    );
+  });
+
   it("refuses a model that has no distribution", async () => {
     const fields = [1, 2];
     await expect(solve({ fields, alpha: 3 }, { backend })).rejects.toThrow(

@@ -182,13 +182,13 @@ it.each([
 it("gives the escort's standard errors as its fit at its own q would", async () => {
   const rows = await drawn(glass(4, 3, { scale: 0.4 }), 3000);
   const { standardErrors, model } = await fit(rows, { q: 1.5, method: "q-likelihood", pseudoRows: 0 });
-  // The delta method, with the Jacobian of θ in the ordinary means by differences.
+  // The delta method, with the Jacobian of θ in the ordinary means. Differences would err by more than the tolerance.
   const full = [...thetaOf(model), model.offset];
   const states = upTo(16).map((state) => [...featuresOf(spinsOf(4, state)), 1]);
   const r = 1 - model.q;
-  const sums = (at) => upTo(11).map((a) => sum(states.map((F) => F[a] * (1 + r * dot(at, F)) ** (1 / r))));
+  const slope = (a, b) => sum(states.map((F) => F[a] * F[b] * (1 + r * dot(full, F)) ** (1 / r - 1)));
   const { Matrix, inverse } = await import("ml-matrix");
-  const jacobian = inverse(new Matrix(await differentiate(sums, full))).to2DArray();
+  const jacobian = inverse(new Matrix(upTo(11).map((a) => upTo(11).map((b) => slope(a, b))))).to2DArray();
   const variances = upTo(10).map((a) => {
     const values = rows.map((row) => dot(jacobian[a], [...featuresOf(row), 1]));
     return (sum(values.map((each) => each * each)) / 3000 - (sum(values) / 3000) ** 2) / 3000;

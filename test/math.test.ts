@@ -1,9 +1,13 @@
 import { draw } from "alphafield";
 import fc from "fast-check";
+import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { expect, it } from "vitest";
+import { factor } from "../src/math/cholesky.ts";
 import { atanh, fillHyperbolicTables, logCosh, tanh } from "../src/math/hyperbolic.ts";
+import { expOf, logOf } from "../src/math/logarithm.ts";
 import { philox } from "../src/math/random.ts";
 import { expectClose } from "./support/backends.ts";
+import { generator } from "./support/models.ts";
 import { statisticsOf } from "./support/oracle.ts";
 
 // The known-answer vectors of Random123.
@@ -55,6 +59,35 @@ it("draws couplings with the mean and variance asked for", () => {
   const { mean, sd, se } = statisticsOf(values);
   expectClose(mean, 0.5, 4 * se);
   expectClose(sd, 0.5, 3 * se);
+});
+
+it("takes logarithms and exponentials to within a few roundings", () => {
+  const uniform = generator(1);
+  const cell = new Float64Array(1);
+  for (let k = 0; k < 20_000; k++) {
+    const x = (2 * uniform() - 1) * 700 * 10 ** -(k % 16);
+    const y = (cell[0] = Math.exp(x));
+    expect(Math.abs(expOf(x) / y - 1)).toBeLessThan(1e-15 * (1 + Math.abs(x)));
+    const log = logOf(y, new Int32Array(cell.buffer)[1]);
+    expect(Math.abs(log - Math.log(y))).toBeLessThanOrEqual(1e-15 * Math.abs(Math.log(y)));
+  }
+  expect([-Infinity, -800, 0, 800].map(expOf)).toEqual([0, 0, 1, Infinity]);
+});
+
+it.each([1, 2, 3, 4, 5, 6, 7, 30])("factors a matrix of order %i as ml-matrix does", (size) => {
+  const root = Matrix.random(size, size, { random: generator(size) });
+  const rows = root.mmul(root.transpose()).to2DArray();
+  const ridged = new Matrix(rows).add(Matrix.eye(size, size, 0.5));
+  const factored = factor(rows, 0.5);
+  expectClose(
+    factored.lower().flat(),
+    new CholeskyDecomposition(ridged).lowerTriangularMatrix.to1DArray(),
+    1e-13,
+  );
+  expectClose(ridged.mmul(factored.inverse()).to1DArray(), Matrix.eye(size).to1DArray(), 1e-12);
+  expect(factor(rows, -ridged.get(size - 1, size - 1))).toBeUndefined();
+  rows[size - 1][0] = NaN;
+  expect(factor(rows, 0.5)).toBeUndefined();
 });
 
 it("tabulates the hyperbolic functions accurately", () => {

@@ -25,8 +25,7 @@ export function addDraw(program: Command): void {
       const [from, to] = parseSamples(sample);
       const draw = drawerFor(spec as SweepSpec | Preset, options);
       function* lines() {
-        for (let index = from; index <= to; index++)
-          yield JSON.stringify(draw(index));
+        for (let index = from; index <= to; index++) yield JSON.stringify(draw(index));
       }
       await print(lines());
     });

@@ -80,7 +80,8 @@ export async function drawByEnumeration(
   for await (const ofParts of onCpu(cost, "drawStates", tasks, tiling)) {
     for (const drawn of ofParts)
       for (let at = 0; at < drawn.length; at += width, next++) {
-        if (width === n) for (let i = 0, first = n * order[next]; i < n; i++) states[first + i] = drawn[at + i];
+        if (width === n)
+          for (let i = 0, first = n * order[next]; i < n; i++) states[first + i] = drawn[at + i];
         else states.set(digits.joinState(drawn.subarray(at, at + width)), n * order[next]);
       }
     job.advance(ofParts.length * partSize(tiling));

@@ -3,12 +3,13 @@ import type { Coding } from "../formats/data/states.ts";
 import type { ModelFile } from "../formats/model-file.ts";
 import { Job, type Provenance } from "../jobs/job.ts";
 import { POWERS_COST } from "../jobs/powers.ts";
+import { sumOver } from "../math/vectors.ts";
 import { PairFeatures } from "../models/features.ts";
 import { lawOf } from "../models/law.ts";
 import { assignFolds, crossValidate, type CrossValidation } from "./cross-validation.ts";
 import { checkFinite, redundancies } from "./degeneracy.ts";
 import { aimOf, logsUnder, memberOf, standardErrorsOf, type Member } from "./methods.ts";
-import { MAX_NEWTON_SPINS, optimise, type Optimum } from "./optimum.ts";
+import { MAX_NEWTON_SPINS, optimise, takesNewton, type Optimum } from "./optimum.ts";
 import { checkOptions, type FitMethod, type FitOptions } from "./options.ts";
 import { Rows, pack } from "./rows.ts";
 import { LBFGS_PASSES, NEWTON_PASSES, averagesUnder } from "./sums.ts";
@@ -77,15 +78,24 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
         `${remark}, so it is the ${pseudoRows > 0 ? "pseudo-rows" : "penalty"} and not the data that ${pseudoRows > 0 ? "keep" : "keeps"} the fit finite`,
       );
 
-  const cost = 2 ** features.n * (isSmall ? NEWTON_PASSES * POWERS_COST : LBFGS_PASSES);
-  const fits = 1 + (foldOf ? qs.length * new Set(foldOf).size : 0);
-  await job.choose({ cost: isSmall ? 0 : fits * cost, beyondGpu: undefined });
-  await job.expect(fits * cost, "fit fewer columns");
+  const folds = foldOf ? new Set(foldOf).size : 0;
+  const costOf = (q: number) =>
+    2 ** features.n *
+    (takesNewton(job, features.n, aimOf(checked, q)) ? NEWTON_PASSES * POWERS_COST : LBFGS_PASSES);
+  await job.choose({
+    cost: isSmall ? 0 : (1 + folds * qs.length) * 2 ** features.n * LBFGS_PASSES,
+    beyondGpu: undefined,
+  });
+  await job.expect(costOf(qs[0]) + folds * sumOver(qs.length, (k) => costOf(qs[k])), "fit fewer columns");
+  const finite = new WeakMap<Rows, Promise<void>>();
   async function fitTo(some: Rows, q: number, curved = false): Promise<Optimum> {
-    if (pseudoRows + l2 === 0 && q >= 1) await checkFinite(job, some, names);
+    if (pseudoRows + l2 === 0 && q >= 1) {
+      if (!finite.has(some)) finite.set(some, checkFinite(job, some, names));
+      await finite.get(some);
+    }
     const optimum = await optimise(job, some, aimOf(checked, q), curved);
     // The passes have counted themselves.
-    job.extend(-cost);
+    job.extend(-costOf(q));
     return optimum;
   }
   const { q, ...crossValidation } = foldOf
@@ -109,7 +119,7 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
     );
   if (wantsErrors && converged && !errors)
     job.warn("other parameters give the same distribution, so there are no standard errors");
-  if (method === "likelihood" && q > 1.5)
+  if (method === "likelihood" && q > 1.3)
     job.warn("this far above q = 1 the likelihood can have several peaks, and this may not be the highest");
   if (impossibleRows > 0)
     job.warn(`the model cuts off ${impossibleRows} of the ${rows.count} rows, so the log-likelihood is −∞`);

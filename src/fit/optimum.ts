@@ -64,12 +64,14 @@ async function byLbfgs(job: Job, rows: Rows, aim: Aim, rough: boolean): Promise<
   return { point, objective, converged: fall < enough };
 }
 
+/** On the CPU L-BFGS wins only at q = 1, where its kernel needs no exponentials. */
+export const takesNewton = (job: Job, n: number, { r }: Aim): boolean =>
+  job.device.backend === "cpu" && (r !== 0 || n <= MAX_NEWTON_SPINS);
+
 /** With `curved`, the result has a Hessian. */
 export async function optimise(job: Job, rows: Rows, aim: Aim, curved: boolean): Promise<Optimum> {
   const { n } = rows.features;
-  // On the CPU L-BFGS wins only at q = 1, where its kernel needs no exponentials.
-  if (job.device.backend === "cpu" && (aim.r !== 0 || n <= MAX_NEWTON_SPINS))
-    return byNewton(job, rows, aim);
+  if (takesNewton(job, n, aim)) return byNewton(job, rows, aim);
   const rough = await byLbfgs(job, rows, aim, curved);
   if (rough.converged && !curved) return rough;
   if (job.device.backend === "gpu" && rough.converged)

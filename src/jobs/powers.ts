@@ -8,7 +8,7 @@ import { condition, type SpinModel } from "../models/spin-model.ts";
 import type { Job } from "./job.ts";
 
 /** Of one state, in enumerated states that take as long. */
-export const POWERS_COST = 16;
+export const POWERS_COST = 10;
 
 /** Nothing, if some bracket is not positive and has to be. `passes` is how many like it the job will make. */
 export async function sumPowers(

@@ -49,7 +49,8 @@ export function factor(rows: number[][], ridge = 0): Factored | undefined {
   // Three rows of zeros fill out the last four.
   const lower = new Float64Array(rowAt(size + 3));
   for (let row = 0; row < size; row++)
-    for (let column = 0, entries = rows[row]; column < row; column++) lower[rowAt(row) + column] = entries[column];
+    for (let column = 0, entries = rows[row]; column < row; column++)
+      lower[rowAt(row) + column] = entries[column];
   let soundness = Infinity;
   for (let column = 0; column < size; column++) {
     const [first, diagonal] = [rowAt(column), rows[column][column] + ridge];

@@ -16,7 +16,9 @@ export const qExp = (x: number, q: number): number => Math.exp(logOfExp(1 - q, x
 export const qLog = (x: number, q: number): number => logOfPower(1 - q, Math.log(x));
 
 /** The q-product of numbers whose log_q add up to `sum`. Past the cut-off there is none. */
-export const productOf = (r: number, sum: number): number => (r * sum <= -1 ? NaN : Math.exp(logOfExp(r, sum)));
+export const productOf = (r: number, sum: number): number =>
+  r * sum <= -1 ? NaN : Math.exp(logOfExp(r, sum));
 
 /** x ⊗_q y = exp_q(log_q x + log_q y), or NaN where x^(1 − q) + y^(1 − q) ≤ 1. */
-export const qProduct = (x: number, y: number, q: number): number => productOf(1 - q, qLog(x, q) + qLog(y, q));
+export const qProduct = (x: number, y: number, q: number): number =>
+  productOf(1 - q, qLog(x, q) + qLog(y, q));

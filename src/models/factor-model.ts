@@ -126,7 +126,8 @@ export function mapEntries(
 /** The mean of a table's allowed entries, and their greatest distance from it. */
 export function spreadOf(table: Float64Array): { mean: number; reach: number } {
   let [sum, count, reach] = [0, 0, 0];
-  for (let at = 0; at < table.length; at++) if (isAllowed(table[at])) [sum, count] = [sum + table[at], count + 1];
+  for (let at = 0; at < table.length; at++)
+    if (isAllowed(table[at])) [sum, count] = [sum + table[at], count + 1];
   const mean = count && sum / count;
   for (let at = 0; at < table.length; at++)
     if (isAllowed(table[at])) reach = Math.max(reach, Math.abs(table[at] - mean));

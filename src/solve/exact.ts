@@ -63,7 +63,11 @@ export async function solveExactly(
   return solutions;
 }
 
-async function solveGroup(job: Job, subjects: Subject[], request: Request): Promise<(AnySolution | undefined)[]> {
+async function solveGroup(
+  job: Job,
+  subjects: Subject[],
+  request: Request,
+): Promise<(AnySolution | undefined)[]> {
   const { method, extras } = request;
   const counting = extras.includes("density");
   if (counting && method === "eliminate")

@@ -39,17 +39,17 @@ export function drawerFor(base: SweepSpec | Preset, overrides: SweepSpec): (samp
     ...(floor === undefined ? { offset } : { floor }),
   };
   return (sample) => {
-  const { cardinalities, fields, couplings, factors } = drawModel(ensemble, sample);
-  if (spec.potts)
+    const { cardinalities, fields, couplings, factors } = drawModel(ensemble, sample);
+    if (spec.potts)
+      return {
+        ...settings,
+        cardinalities: [...cardinalities],
+        factors: factors.map(({ scope, table }) => ({ scope, table: [...table] })),
+      };
     return {
       ...settings,
-      cardinalities: [...cardinalities],
-      factors: factors.map(({ scope, table }) => ({ scope, table: [...table] })),
+      fields: [...fields],
+      couplings: couplings.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]),
     };
-  return {
-    ...settings,
-    fields: [...fields],
-    couplings: couplings.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]),
   };
-};
 }

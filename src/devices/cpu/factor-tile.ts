@@ -12,7 +12,8 @@ const still = new Float64Array(MAX_ROWS * MAX_COLUMNS);
 
 /** Adds a table's entries for one row to `heights`. */
 function addEntries(all: Float64Array, first: number, stride: number, columns: number): void {
-  for (let column = 0, at = first; column < columns; column++, at = (at + stride) | 0) heights[column] += all[at];
+  for (let column = 0, at = first; column < columns; column++, at = (at + stride) | 0)
+    heights[column] += all[at];
 }
 
 /** Walks through the tiles of a part, one walk at a time. `loadRow` leaves heights, less `origin`, in `heights`. */

@@ -93,7 +93,12 @@ export class Table {
       number++;
       if (this.isComment(whole)) continue;
       const line =
-        delimiter === " " ? whole.replace(TRAILING_COMMENT, "").trim().replaceAll(/\s{2,}|[^\S ]/g, " ") : whole;
+        delimiter === " "
+          ? whole
+              .replace(TRAILING_COMMENT, "")
+              .trim()
+              .replaceAll(/\s{2,}|[^\S ]/g, " ")
+          : whole;
       const [split] = line.includes('"')
         ? Papa.parse<string[]>(line, { delimiter }).data
         : [(this.hasLabels ? line : line.replace(TRAILING_COMMENT, "")).split(delimiter)];
