@@ -209,7 +209,10 @@ if (process.argv[1] === SCRIPT) {
   const [backend, name, size] = process.argv.slice(2);
   await inNewFolder(async (folder) => {
     const { make } = seriesFor(backend === "gpu", folder).find((each) => each.name === name);
-    const seconds = await bestSeconds(await make(Number(size), backend));
+    const call = await make(Number(size), backend);
+    const first = await bestSeconds(call);
+    // A quick call needs many more rounds before the compiler has settled.
+    const seconds = first < 0.1 ? await bestSeconds(call, 0.4 / first) : first;
     console.log(JSON.stringify([seconds, commandPeak ?? process.resourceUsage().maxRSS]));
   });
 }

@@ -3,9 +3,33 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import reference from "./reference/geometry.json";
 import { expectClose } from "./support/backends.ts";
-import { glass, tables } from "./support/models.ts";
+import { glass, multiples, tables } from "./support/models.ts";
 import { naive } from "./support/naive.ts";
+import { spectrum } from "./support/oracle.ts";
 import { differentiate, dot, expectNear, featuresOf, modelOf, spinsOf, sum, upTo } from "./support/pairs.ts";
+
+it.each([
+  [0.1, []],
+  [0.3, []],
+  [0.3, [{ scope: [0, 1, 2], table: [0, 0, 0, 2, 0, 0, 0, 0] }]],
+])("leaves out states right on the cut-off at q = %s, case %#", async (q, factors) => {
+  for (let seed = 0; seed < 8; seed++) {
+    const cut = spectrum(multiples(glass(5, seed), 1))[20];
+    const [tenths, sevenths] = await Promise.all(
+      [0.1, 1 / 7].map((step) =>
+        geometry({
+          ...multiples(glass(5, seed), step),
+          factors: factors.map(({ scope, table }) => ({ scope, table: table.map((each) => step * each) })),
+          q,
+          offset: -1 / (1 - q) - step * cut,
+        }),
+      ),
+    );
+    // The two are one distribution, whose brackets round differently.
+    expectClose(tenths.eta, sevenths.eta, 1e-10);
+    expectNear(tenths.qFisher.flat(), sevenths.qFisher.flat(), 1e-9);
+  }
+});
 
 it("gives the q-exponential, the q-logarithm and the q-product", () => {
   const cases = [

@@ -6,7 +6,7 @@ import { gridOf } from "../src/sweeps/spec/grid.ts";
 import { layOver, resolveSpec } from "../src/sweeps/spec/resolve.ts";
 import figure1 from "./reference/figure1.json";
 import { expectClose, onBothBackends, onGpu } from "./support/backends.ts";
-import { oracle } from "./support/oracle.ts";
+import { oracle, spectrum } from "./support/oracle.ts";
 import { drawAll, expectStatistics } from "./support/sweeps.ts";
 
 const observables = ["logZ", "energy", "groundEnergy", "offset"];
@@ -206,6 +206,17 @@ onGpu("sweeps sample by sample", () => {
       backend: "cpu",
       warnings: [expect.stringMatching(/too small for float32/)],
     });
+  });
+
+  it("gives no weight to states right on a steep cut-off", async () => {
+    const spec = { n: 8, couplings: "sign", fieldSd: 0, variance: 0.01, alpha: -9, samples: 20 };
+    const { cells } = await sweep(spec, { backend: "gpu" });
+    // With couplings of ±0.1 the bracket is 1 + k/2, for a whole number k.
+    const logs = Array.from({ length: 20 }, (_, sample) => {
+      const brackets = spectrum(draw(spec, { sample })).map((E) => Math.max(1 + Math.round(10 * E) / 2, 0));
+      return Math.log(brackets.reduce((sum, bracket) => sum + bracket ** 0.2, 0));
+    });
+    expectClose(cells[0].observables.logZ.mean, logs.reduce((sum, log) => sum + log) / 20, 1e-9);
   });
 });
 

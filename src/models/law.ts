@@ -84,6 +84,10 @@ export function peakOf({ r, floor, offset }: Law, highest: number, spread: numbe
   return { offset, bracket, logWeight: r === 0 ? exponent : logBracket / r };
 }
 
+/** How far rounding can lift a bracket that should be zero, if the sizes of its terms, β's and the offset included, add up to `size`. */
+export const bracketRounding = (r: number, size: number): number =>
+  8 * Number.EPSILON * (1 + Math.abs(r) * size);
+
 /** Refuses a law that defines no distribution on the model. */
 export function checkPeak({ alpha, r }: Law, { offset, bracket }: Peak): void {
   if (bracket > 0) return;

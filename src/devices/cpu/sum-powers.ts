@@ -3,7 +3,8 @@
 import { expOf, logOf } from "../../math/logarithm.ts";
 import { productsOf } from "../../math/products.ts";
 import { walsh } from "../../math/walsh.ts";
-import type { SpinModel } from "../../models/spin-model.ts";
+import { bracketRounding } from "../../models/law.ts";
+import { magnitudeOf, type SpinModel } from "../../models/spin-model.ts";
 import {
   columnHeights,
   fillInner,
@@ -52,6 +53,7 @@ export function sumPowers({
   const { tileBits } = shape;
   const size = 2 ** tileBits;
   const mayCutOff = r > 0 && powers.every(({ weighted }) => weighted);
+  const least = mayCutOff ? bracketRounding(r, Math.abs(model.constant) + magnitudeOf(model)) : 0;
   const found: PowerSums = { total: 0, logs: 0, sums: [] };
   const gatherers = powers.map(({ order }) => {
     const products = productsOf(model.n, order);
@@ -61,7 +63,7 @@ export function sumPowers({
   fillInner(model, shape);
   for (let tile = 0; tile < 2 ** (model.n - tileBits); tile++) {
     loadTile(model, shape, tile);
-    if (!fillBrackets(shape, r) && !mayCutOff) return undefined;
+    if (!fillBrackets(shape, r, least) && !mayCutOff) return undefined;
     if (r === 0) reciprocals.fill(1);
     else takeLogs(size, r);
     weigh(found, size);
@@ -81,13 +83,15 @@ function divide(size: number): void {
   for (let state = 0; state < size; state++) terms[state] *= reciprocals[state];
 }
 
-/** Sets `logs` to the energies. Returns whether every bracket is positive. */
-function fillBrackets({ rows, columns }: TileShape, r: number): boolean {
+/** Sets `logs` to the energies. Returns whether every bracket is above `least`, and sets the others to zero. */
+function fillBrackets({ rows, columns }: TileShape, r: number, least: number): boolean {
   let positive = true;
   for (let row = 0, state = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, state++) {
       const energy = (logs[state] = inner[state] + columnHeights[column] + rowHeights[row]);
-      if (!((brackets[state] = 1 + r * energy) > 0)) positive = false;
+      if ((brackets[state] = 1 + r * energy) > least) continue;
+      brackets[state] = 0;
+      positive = false;
     }
   }
   return positive;

@@ -4,7 +4,12 @@ import type { Landscape } from "../../methods/enumerate/landscape.ts";
 import { isMeanField, type Trial } from "../../methods/approximate/approximations.ts";
 import { FEW_LOG_STATES } from "../../methods/approximate/summits.ts";
 import { isAbsolute, type Cell } from "../../methods/sweep/cell.ts";
-import { countStatesOf, hasRandomGraph, typicalEnergy } from "../../models/ensembles/ensemble.ts";
+import {
+  countStatesOf,
+  hasRandomGraph,
+  typicalEnergy,
+  type Ensemble,
+} from "../../models/ensembles/ensemble.ts";
 import { countStates, type FactorModel } from "../../models/factor-model.ts";
 import { widest, type FactorGraph } from "../../models/factor-graph.ts";
 import { countValues, hasSpins, varianceOf } from "../../models/graph.ts";
@@ -99,7 +104,8 @@ export function cellLimit(cell: Cell): string | undefined {
     return "its graphs are too large to send to the GPU one by one";
   if (batch?.shifted && !cardinalities)
     return "its models have constants, which a sweep's GPU kernels leave out";
-  if (mayHaveRivals(cell)) return RIVALS;
+  const tied = tieLimit(cell);
+  if (tied) return tied;
   if (!batch) return rangeLimit(cell);
   return [batch.weakest.sd, ensemble.sd]
     .flatMap((sd) =>
@@ -109,11 +115,16 @@ export function cellLimit(cell: Cell): string | undefined {
     .find(Boolean);
 }
 
-/** A sweep's samples are not searched on the host, so this goes by whether their couplings can tie. */
-function mayHaveRivals({ ensemble, law, reference, plans }: Cell): boolean {
+/** Whether its samples' couplings can be evenly spaced. The host never sees a GPU's samples, so this has to go by their kind. */
+const isDiscrete = ({ couplings, sd, batch }: Ensemble) =>
+  couplings !== "gaussian" || sd === 0 || batch !== undefined;
+
+function tieLimit({ ensemble, law, reference, plans }: Cell): string | undefined {
+  if (!isDiscrete(ensemble)) return undefined;
+  if (law.r > 1 && law.floor === undefined && (ensemble.fieldSd === 0 || ensemble.batch))
+    return "below alpha = −1, float32 would give weight to states that lie right on the cut-off";
   const sampled = [reference, ...plans].some((plan) => plan?.method === "gibbs");
-  const isDiscrete = ensemble.couplings !== "gaussian" || ensemble.sd === 0 || ensemble.batch !== undefined;
-  return sampled && isDiscrete && law.r < 0 && ensemble.n * Math.LN2 > FEW_LOG_STATES;
+  return sampled && law.r < 0 && ensemble.n * Math.LN2 > FEW_LOG_STATES ? RIVALS : undefined;
 }
 
 function rangeLimit(cell: Cell): string | undefined {

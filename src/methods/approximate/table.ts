@@ -2,7 +2,7 @@
 
 import { flatten, type FactorGraph } from "../../models/factor-graph.ts";
 import { decode, isAllowed, sumFactors, variablesOf, type FactorModel } from "../../models/factor-model.ts";
-import { checkPeak, peakOf, type Law, type Peak } from "../../models/law.ts";
+import { bracketRounding, checkPeak, peakOf, type Law, type Peak } from "../../models/law.ts";
 import { logWeightAt } from "../../models/weight.ts";
 import { divergenceTerm } from "../divergence.ts";
 import type { Problem } from "./problem.ts";
@@ -35,7 +35,11 @@ export function tabulate(model: FactorModel, law: Law): WeightTable | undefined 
   const peak = peakOf(law, high + beta * constant, high - low);
   checkPeak(law, peak);
   const weight = { r, slope: 1 / peak.bracket, intercept: 1 };
-  table.forEach((energy, at) => (table[at] = logWeightAt(weight, energy - high)));
+  const size = Math.abs(law.offset) + Math.abs(beta * constant) + Math.abs(low) + Math.abs(high);
+  const edge = r > 0 && law.floor === undefined ? (bracketRounding(r, size) - peak.bracket) / r : -Infinity;
+  table.forEach((energy, at) => {
+    table[at] = energy - high < Math.min(edge, 0) ? -Infinity : logWeightAt(weight, energy - high);
+  });
   return { cardinalities, peak, logs: table };
 }
 

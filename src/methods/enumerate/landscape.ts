@@ -1,4 +1,4 @@
-import { peakOf, type Law, type Peak } from "../../models/law.ts";
+import { bracketRounding, peakOf, type Law, type Peak } from "../../models/law.ts";
 import type { SpinModel } from "../../models/spin-model.ts";
 import { escortOf, isSteep, type Weight } from "../../models/weight.ts";
 import { SpinTerrain, signOf, type Terrain } from "./terrain.ts";
@@ -48,8 +48,9 @@ export class Landscape<Kind extends Terrain = Terrain> {
     const { terrain } = this;
     const { r, beta, offset } = this.law;
     const energies = Math.abs(terrain.energyAt(terrain.top)) + terrain.magnitude;
-    const ofLaw = Number.EPSILON * (1 + Math.abs(r * offset) + Math.abs(r * beta) * energies);
-    const doubt = 4 * (ofLaw + Math.abs(r * beta) * terrain.rounding);
+    const doubt =
+      bracketRounding(r, Math.abs(offset) + Math.abs(beta) * energies) +
+      4 * Math.abs(r * beta) * terrain.rounding;
     const step = Math.abs(r * beta) * (terrain.step ?? NaN);
     const levels = Math.round(bracket / step);
     return levels > 0 && Math.abs(bracket - levels * step) < doubt && doubt < step / 2 ? doubt : 0;
