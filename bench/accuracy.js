@@ -8,6 +8,9 @@ const METHODS = ["gradient", "projection", "callen", "cumulant", "bp", "gibbs", 
 
 const dense = (spec) => (sample) => draw({ variance: 0.5, ...spec }, { sample });
 
+/** Its ground states all but tie. */
+const SIGNS = { n: 64, graph: "grid", couplings: "sign", fieldSd: 1e-3 };
+
 /** `make` gives the model of each seed. */
 const row = (name, count, make, law) => ({ name, count, make, law });
 
@@ -33,6 +36,10 @@ const ROWS = [
   row("Chain of 1,000, α = 1.5, floor 1", 5, (seed) => grid(1, 1000, seed), { alpha: 1.5, floor: 1 }),
   row("12×12 grid, α = 1", 10, (seed) => grid(12, 12, seed), {}),
   row("Cold 12×12 grid, α = 1, β = 5", 10, (seed) => grid(12, 12, seed), { beta: 5 }),
+  row("±1 8×8 grid, α = 1.2, floor 0.01", 20, (sample) => draw(SIGNS, { sample }), {
+    alpha: 1.2,
+    floor: 0.01,
+  }),
   row("Cold 6×100 grid, α = 1, β = 5", 5, (seed) => grid(100, 6, seed), { beta: 5 }),
   row("Dense Potts, N = 12, α = 0.6, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 0.6, floor: 1 }),
   row("Dense Potts, N = 12, α = 1.5, floor 1", 20, (seed) => potts(12, 3, seed), { alpha: 1.5, floor: 1 }),

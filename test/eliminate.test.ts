@@ -132,6 +132,17 @@ it.each([
   }
 });
 
+it.each([1, 1.5])("takes a huge penalty for a ban at α = %s", async (alpha) => {
+  const penalised = (entry) => ({
+    ...lattice(2, 4, 1),
+    alpha,
+    floor: 1,
+    factors: [{ scope: [0, 5], table: [0, entry, 0, 0] }],
+  });
+  const { marginals } = await solve(penalised(-1e30), { method });
+  expectClose(marginals.flat(), naive(penalised(null)).marginals.flat(), 1e-9);
+});
+
 it.each([1.3, 9, 1e4])("gives the escort of a cold model at α = %s", async (alpha) => {
   for (const floor of [1e-7, 1]) {
     const [model, q] = [{ ...lattice(2, 4, 1), alpha, floor, beta: -30 }, (1 + alpha) / 2];

@@ -5,18 +5,14 @@ import { densityOfStates } from "../exact/density.ts";
 import { SpinEnumerator } from "../exact/enumerator.ts";
 import type { Job } from "../jobs/job.ts";
 import { GOOD_ENOUGH, QUICK_STATES, TOLERANCE } from "../methods/eliminate/contour.ts";
-import { meanEnergy, type Answer, type LowestStates } from "../methods/exact.ts";
-import { countStates, extentOf } from "../models/factor-model.ts";
-import { COARSE, gridOf, isInexact } from "../models/grid.ts";
-import type { Law } from "../models/law.ts";
+import type { Answer, LowestStates } from "../methods/exact.ts";
+import { countStates } from "../models/factor-model.ts";
 import { asFactorModel, type Model } from "../models/model.ts";
-import { GO_AHEAD, assign, assignIfQuick, deviceOf, start, type Assignment } from "./assignment.ts";
-import { errorsOf } from "./estimate.ts";
-import { reportExtras, reportStates, type Extra } from "./extras.ts";
-import { describe, type AnySolution, type Extras } from "./solution.ts";
+import { GO_AHEAD, assign, assignIfQuick, start, type Assignment } from "./assignment.ts";
+import { reportStates, type Extra } from "./extras.ts";
+import { report, unconverged } from "./report.ts";
+import type { AnySolution, Extras } from "./solution.ts";
 import { about, exactExtremes, resolveFloors, type Subject } from "./subject.ts";
-
-const NOTICEABLE_ROUNDING = 1e-6;
 
 /** Tiny models cost less to sum than their working state does to keep, so a batch of them is solved a group at a time. */
 const TINY = 2 ** 14;
@@ -144,9 +140,6 @@ function isUsable({ error }: Answer, model: Model, method: ExactMethod): boolean
   return method === "auto" && error <= GOOD_ENOUGH && countStates(model) > QUICK_STATES;
 }
 
-const unconverged = ({ error }: Answer) =>
-  `elimination's quadrature did not converge (${error < 1 ? `its error may be ${error.toExponential(0)}` : "its sums cannot be trusted"}), which a cut-off or two distant phases can cause`;
-
 async function enumerateInstead(
   job: Job,
   subject: Subject,
@@ -164,58 +157,4 @@ async function enumerateInstead(
   // The rest of the batch goes on where it began.
   job.device = device;
   return solution;
-}
-
-/** Above α = 1 a small bracket magnifies the rounding between states that should tie, such as 0.1 + 0.2 and 0.3. */
-function roundingIn(model: Model, { r }: Law, { rounding, peak }: Answer): number {
-  const magnified = rounding / Math.min(peak.bracket, 1);
-  if (r >= 0 || magnified <= NOTICEABLE_ROUNDING) return rounding;
-  const tables = asFactorModel(model);
-  return isInexact(gridOf(tables, COARSE * extentOf(tables).magnitude)) ? magnified : rounding;
-}
-
-function report(
-  job: Job,
-  { subject, solver, inquiry }: Assignment,
-  law: Law,
-  answer: Answer,
-  more: Extras,
-): AnySolution {
-  const { peak, extremes, plain, error } = answer;
-  const rounding = roundingIn(subject.reduction.model, law, answer);
-  const { method } = solver;
-  const extras = Object.assign(reportExtras(subject, inquiry, law, answer), more);
-  const exact = error <= TOLERANCE;
-  const remarks: string[] = [];
-  if (!exact) remarks.push(`the result is not exact: ${unconverged(answer)}`);
-  if (rounding > NOTICEABLE_ROUNDING)
-    remarks.push(
-      `the energies are so large beside the brackets that float64 leaves the log weights uncertain by up to ${rounding.toPrecision(1)}`,
-    );
-  for (const key of ["tsallisEntropy", "degeneracy"] as const)
-    if (extras[key] === Infinity) remarks.push(`${key} is too large for float64, and JSON shows it as null`);
-
-  const device = deviceOf(job, solver);
-  const { min, max } = extremes;
-  const mean = meanEnergy(law, extremes, plain.drop);
-  const energy = inquiry.thermal ? { min, max, mean, variance: plain.variance } : { min, max, mean };
-  const common = describe(job, subject, {
-    law,
-    offset: peak.offset,
-    marginals: plain.marginals,
-    remarks,
-    device,
-  });
-  const sums = { logZ: peak.logWeight + plain.logTotal, energy };
-  return exact
-    ? Object.assign({ method, exact }, common, sums, extras)
-    : {
-        method: "eliminate",
-        exact,
-        ...common,
-        ...sums,
-        ...extras,
-        converged: false,
-        error: errorsOf(subject, () => (subject.vartype === "spin" ? 2 : 1) * Math.min(error, 1)),
-      };
 }

@@ -35,7 +35,7 @@ export function tabulate(model: FactorModel, law: Law): WeightTable | undefined 
   const peak = peakOf(law, high + beta * constant, high - low);
   checkPeak(law, peak);
   const weight = { r, slope: 1 / peak.bracket, intercept: 1 };
-  const size = Math.abs(law.offset) + Math.abs(beta * constant) + Math.abs(low) + Math.abs(high);
+  const size = Math.abs(law.offset) + Math.abs(beta * constant) + Math.abs(high) + peak.bracket / Math.abs(r);
   const edge = r > 0 && law.floor === undefined ? (bracketRounding(r, size) - peak.bracket) / r : -Infinity;
   table.forEach((energy, at) => {
     table[at] = energy - high < Math.min(edge, 0) ? -Infinity : logWeightAt(weight, energy - high);

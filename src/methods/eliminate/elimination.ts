@@ -17,7 +17,7 @@ import { FIRST_NODES } from "./contour.ts";
 import { drawFromTree, type Request } from "./draw.ts";
 import { ECHO_DRAWS, neighbourhoodsOf } from "./echoes.ts";
 import { bestStates, type Wish } from "./maxima.ts";
-import { averagesOf, energyGap, measuredFrom, termsOf } from "./measure.ts";
+import { averagesOf, energyGap, frozenBeta, measuredFrom, termsOf } from "./measure.ts";
 import { mix } from "./mixture.ts";
 import type { Plan } from "./plan.ts";
 import { probedMarginals, type Probes } from "./probes.ts";
@@ -98,7 +98,7 @@ export class Elimination {
     );
     const ofEnergies = Number.EPSILON * Math.abs(law.beta) * this.magnitude;
     // Under a tiny floor the terms of the escort's mean x cancel. It also follows from w = w^q·(1 + r·x).
-    if (tilted !== plain && law.r < 0 && (-law.r * ofEnergies) / peak.bracket > 1e-12)
+    if (tilted !== plain && law.r < 0 && peak.bracket < 1e-3 && (-law.r * ofEnergies) / peak.bracket > 1e-12)
       tilted.drop = Math.max(Math.expm1(plain.logTotal - tilted.logTotal) / -law.r / Math.abs(slope), 0);
     const rounding = ofEnergies / Math.max(peak.bracket, 1);
     return { peak, extremes, plain, escort: tilted, error, rounding };
@@ -136,8 +136,7 @@ export class Elimination {
     // The mean energy is read from x, so x must not vanish with β. This much changes no weight.
     const slope = signOf(beta) * Math.max(Math.abs(beta) / peak.bracket, 1e-30 / (spread || 1));
     const tree = measuredFrom(plan, beta < 0 ? lowest : highest);
-    // Here only the likeliest states have any weight left, and the messages' exponents still add exactly.
-    const frozen = 2 ** 58 / this.magnitude;
+    const frozen = r < 0 ? frozenBeta(tree, this.magnitude) : Infinity;
     const mixable: Mixable = {
       r,
       terms: termsOf(tree, slope, probes),
@@ -146,7 +145,7 @@ export class Elimination {
       logStates: plan.model.cardinalities.reduce((sum, states) => sum + Math.log(states), 0),
       evaluate: (betas, probed) => {
         const scaled = betas.map(([re, im]) => ({
-          beta: [r > 0 ? slope * re : clamp(slope * re, -frozen, frozen), slope * im] as Complex,
+          beta: [clamp(slope * re, -frozen, frozen), slope * im] as Complex,
           probes: probed ? probes : {},
         }));
         return this.run("marginals", scaled, tree, betas.length * this.passCost);

@@ -17,6 +17,15 @@ export function measuredFrom({ model, tree, leaves }: Plan, state: Int32Array): 
   return { ...tree, energies };
 }
 
+/** A β past which only the likeliest states have weight. Unless the terms' sizes differ vastly, the messages' exponents still add exactly there. */
+export function frozenBeta({ energies }: Tree, magnitude: number): number {
+  const smallest = energies.reduce(
+    (least, energy) => Math.min(least, Math.abs(energy) || Infinity),
+    Infinity,
+  );
+  return Math.max(2 ** 58 / magnitude, 2 ** 30 / smallest);
+}
+
 /** E at one state less E at another, summed so that what the two share cancels exactly. */
 export function energyGap({ model, leaves }: Plan, high: Int32Array, low: Int32Array): number {
   const { cardinalities } = model;
