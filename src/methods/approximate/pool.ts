@@ -4,6 +4,7 @@ import { zeros } from "../../math/zeros.ts";
 import { countValues } from "../../models/graph.ts";
 import type { Collector, Schedule } from "./approximation.ts";
 import { statusOf, type Estimate, type Problem } from "./problem.ts";
+import { unseenAmong } from "./summits.ts";
 
 export const CHAINS = 16;
 
@@ -91,15 +92,14 @@ export class Pool implements Collector {
       total((at) => Number(isSlow(at))) <= SLOW_SHARE * means.length;
     // The chains share one search for rivals, whose luck does not average out.
     const luck = (at: number) => (this.problem.rivals?.length ? Math.max(between(at) - noise(at), 0) : 0);
+    const least = resolution + unseenAmong(this.problem.rivals);
     const errors = means.map((mean, at) => {
       const [above, below] = [highest[at] - mean, mean - lowest[at]];
       // Where the chains are trapped, the truth may be any mixture of their answers.
-      if (!agree || isSlow(at)) return resolution + Math.max(above, below);
+      if (!agree || isSlow(at)) return least + Math.max(above, below);
       // A lopsided spread means rare excursions, and chance may have withheld two more.
       return (
-        resolution +
-        QUANTILE * Math.sqrt(between(at) / CHAINS + luck(at)) +
-        (2 * Math.abs(above - below)) / CHAINS
+        least + QUANTILE * Math.sqrt(between(at) / CHAINS + luck(at)) + (2 * Math.abs(above - below)) / CHAINS
       );
     });
     // A state beyond the best known can prove the law invalid.

@@ -42,6 +42,13 @@ export function findRivals(problem: Problem): Configuration[] {
   return scouted.every((find) => walker.isAt(find)) ? [] : [...scouted, ...search(SCOUTS, SEARCHES)];
 }
 
+/** How far the rivals that no search met may move a value. Those that were met only once show that there are some. */
+export function unseenAmong(rivals: Configuration[] = []): number {
+  const keys = rivals.map((rival) => rival.join());
+  const once = keys.filter((key) => keys.indexOf(key) === keys.lastIndexOf(key)).length;
+  return (2 * Math.min(once, 2)) / SEARCHES;
+}
+
 /** One chain's jumps, between its summits and a uniformly random state. */
 export class Summits {
   private readonly states: Configuration[];
