@@ -6,10 +6,11 @@
 // No ψ is ever solved for. A step guesses it to first order, and scaling θ then normalises the result exactly.
 
 import { metricOf, normalise } from "../geometry/potential.ts";
+import { findNegative } from "../jobs/powers.ts";
 import { logOfExp } from "../math/deformed.ts";
+import { TOO_FAR, type FindWalls } from "../math/minimise/walls.ts";
 import type { Point } from "../math/minimise/point.ts";
 import { dot, plus, sumOver, symmetric, times } from "../math/vectors.ts";
-import { searchSpins } from "../methods/enumerate/search-spins.ts";
 import { spreadAbout, type PairMoments } from "../models/features.ts";
 import type { Rows } from "./rows.ts";
 import type { SumStates, Sums } from "./sums.ts";
@@ -33,8 +34,6 @@ export interface Estimate extends Point {
   /** The pseudo-rows' share of the likelihood's loss and gradient. */
   pseudo?: Omit<Point, "at">;
 }
-
-const KEPT = 0.2;
 
 export class Objective {
   /** The weight of a row, and of all the pseudo-rows. */
@@ -124,19 +123,20 @@ export class Objective {
     return Number.isFinite(point.loss) ? point : undefined;
   }
 
-  /** Where no bracket may reach zero, a step must leave each a share of itself. A search finds the one that it treats worst. */
-  readonly reach = ({ at, psi, sums }: Estimate, step: number[]): number => {
+  /** Where no bracket may reach zero, each state is a wall. */
+  readonly wallsAt = ({ at, psi, sums: { eta } }: Estimate): FindWalls | undefined => {
     const [{ features }, { r }] = [this.rows, this.aim];
-    if (r === 0 || (r > 0 && (this.isLinear || this.pseudoShare === 0))) return 1;
-    for (let length = 1; ;) {
-      const probe = features.modelOf(plus(times(step, length), at, 1 - KEPT), 0);
-      const worst = features.valuesAt(searchSpins(probe, r > 0 ? -1 : 1));
-      const bracket = 1 + r * (dot(at, worst) - psi);
-      const loss = r * (dot(step, sums.eta) - dot(step, worst));
-      if (!(bracket > 0 && length * loss > (1 - KEPT) * bracket)) return length;
-      // A little short, so that this state is not found again.
-      length = ((1 - 1.5 * KEPT) * bracket) / loss;
-    }
+    if (r === 0 || (r > 0 && (this.isLinear || this.pseudoShare === 0))) return undefined;
+    return async (step) => {
+      // Its energy is what the step leaves of the share of a bracket that it may take.
+      const theta = times(plus(step, at, TOO_FAR), r);
+      const left = features.modelOf(theta, TOO_FAR * (1 - r * psi) - r * dot(step, eta));
+      return (await findNegative(left, features.count)).flatMap((state) => {
+        const values = features.valuesAt(state);
+        const distance = 1 + r * (dot(at, values) - psi);
+        return distance > 0 ? [{ normal: times(plus(values, eta, -1), r), distance }] : [];
+      });
+    };
   };
 
   /** The Hessian's first term. Like the Hessian, it needs a point from exact sums. */

@@ -25,8 +25,8 @@ function exactObjective(job: Job, rows: Rows, aim: Aim): Objective {
 
 async function descend(objective: Objective, from?: Estimate, tolerance?: number): Promise<Optimum> {
   const start = (from && (await objective.at(from.at, from.psi))) ?? (await objective.start())!;
-  const { move, reach, hessianAt, metricAt, unit, lossUnit } = objective;
-  const found = await newton(start, { move, reach, hessianAt, metricAt, unit, lossUnit, tolerance });
+  const { move, wallsAt, hessianAt, metricAt, unit, lossUnit } = objective;
+  const found = await newton(start, { move, wallsAt, hessianAt, metricAt, unit, lossUnit, tolerance });
   // Regularisation leaves one optimum, so steps that go on have not reached it.
   const isShort = found.drift && objective.aim.pseudoRows + objective.aim.l2 > 0;
   return { ...found, converged: found.converged && !isShort, objective };
@@ -35,7 +35,7 @@ async function descend(objective: Objective, from?: Estimate, tolerance?: number
 /** Below q = 1 the pseudo-rows are a barrier against the cut-off. It is weak, and so is approached in stages. */
 export async function byNewton(job: Job, rows: Rows, aim: Aim, from?: Estimate): Promise<Optimum> {
   if (!from && aim.r > 0 && !aim.escort && aim.pseudoRows > 0)
-    for (let pseudoRows = rows.count; pseudoRows > 1.5 * aim.pseudoRows; pseudoRows /= 2) {
+    for (let pseudoRows = rows.count; pseudoRows > 2 * aim.pseudoRows; pseudoRows /= 4) {
       const tolerance = (0.01 * pseudoRows) / (pseudoRows + rows.count);
       from = (await descend(exactObjective(job, rows, { ...aim, pseudoRows }), from, tolerance)).point;
     }

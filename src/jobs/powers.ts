@@ -1,7 +1,8 @@
-// A pass over a spin model's states that sums several powers of its weight, on the CPU's threads.
+// The passes of fits and geometry over a spin model's states, on the CPU's threads.
 
 import { mapEach, upTo } from "../devices/batching.ts";
 import { onCpu } from "../devices/cpu/cpu.ts";
+import { lowestOf, type Negative } from "../devices/cpu/negative-states.ts";
 import type { Power, PowerSums } from "../devices/cpu/sum-powers.ts";
 import { productsOf } from "../math/products.ts";
 import { condition, type SpinModel } from "../models/spin-model.ts";
@@ -35,4 +36,22 @@ export async function sumPowers(
     job.advance(POWERS_COST * 2 ** free);
   }
   return whole;
+}
+
+/** Up to `count` states whose energy is below zero, the lowest first. None, only if there are none. */
+export async function findNegative(model: SpinModel, count: number): Promise<number[]> {
+  const free = Math.min(model.n, 20);
+  const tasks = mapEach(upTo(2 ** (model.n - free)), (held) => ({
+    model: condition(model, free, held),
+    count,
+  }));
+  let [lowest, first]: [Negative[], number] = [[], 0];
+  for await (const some of onCpu(4 * 2 ** model.n, "negativeStates", tasks)) {
+    lowest = lowestOf(
+      [...lowest, ...some.map(({ state, energy }) => ({ state: first + state, energy }))],
+      count,
+    );
+    first += 2 ** free;
+  }
+  return lowest.map(({ state }) => state);
 }

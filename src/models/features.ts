@@ -2,7 +2,7 @@
 
 import { productsOf } from "../math/products.ts";
 import { symmetric, tabled, type Vector } from "../math/vectors.ts";
-import { addCoupling, emptyModel, type SpinModel } from "./spin-model.ts";
+import { addCoupling, emptyModel, spinOfIndex, type SpinModel } from "./spin-model.ts";
 
 /** Sums over the states of some weight times 1, F_a, F_a·F_b and F_a·F_b·F_c. Only those that were summed may be asked for. */
 export interface Moments {
@@ -49,8 +49,10 @@ export class PairFeatures {
     return this.spins.map(([i, j]) => (j === undefined ? fields[i] : couplings[i * n + j]));
   }
 
-  valuesAt(state: Int8Array): number[] {
-    return this.spins.map(([i, j]) => state[i] * (j === undefined ? 1 : state[j]));
+  /** At a state whose bit 1 is the spin +1. */
+  valuesAt(state: number): number[] {
+    const x = tabled(this.n, (i) => spinOfIndex(state, i));
+    return this.spins.map((each) => x[each[0]] * (each.length > 1 ? x[each[1]] : 1));
   }
 
   /** A value for each feature, shaped as in a model file. */

@@ -26,8 +26,9 @@ const blockTasks = (blocks: Iterable<Block>) =>
     ({ model }) => model.n,
   );
 
-/** Starting threads takes about 50 ms, so a small job stays on this one. */
-const isThreaded = (cost: number) => cost > (isPoolWarm() ? 1 : 8) * TASK_COST;
+/** Starting threads takes about 50 ms, so a small job stays on this one, until enough such jobs have gone without. */
+let forgone = 0;
+const isThreaded = (cost: number) => cost > TASK_COST && (isPoolWarm() || forgone + cost > 8 * TASK_COST);
 
 /** Performs a task on each input, as part of a job of this cost. `depth` limits how many may be under way. */
 export function onCpu<Name extends TaskName>(
@@ -38,6 +39,7 @@ export function onCpu<Name extends TaskName>(
   depth = Infinity,
 ): AsyncIterable<Output<Name>> {
   const threaded = isThreaded(cost);
+  if (!threaded && cost > TASK_COST) forgone += cost / 4;
   return inOrder(inputs, threaded ? Math.min(4 * cores(), depth) : 1, (input) => {
     const task = { name, input, shared } as Task<Name>;
     return threaded ? performInPool(task) : perform(task);

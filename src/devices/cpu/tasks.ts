@@ -9,6 +9,7 @@ import type { Block } from "../../methods/enumerate/spins.ts";
 import type { Tiling } from "../../methods/enumerate/tiling.ts";
 import type { Graph } from "../../models/graph.ts";
 import { divergeParts, type Pair } from "./diverge.ts";
+import { negativeStates } from "./negative-states.ts";
 import { drawStates, highestStates, type Draws } from "./pick-states.ts";
 import { drawPlanes, scoreSamples } from "./sample.ts";
 import { sumBlock } from "./sum-block.ts";
@@ -18,6 +19,7 @@ import { censusOfParts, countParts, sumParts } from "./sum-parts.ts";
 const tasks = {
   sum: (blocks: Block[]) => blocks.map((block) => sumBlock(block)),
   sumPowers,
+  negativeStates,
 
   approximate: (trials: Trial[]) => trials.map(approximate),
   runOnce: (run: number, trial: Trial) => runOnce(trial, run),

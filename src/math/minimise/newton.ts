@@ -3,14 +3,14 @@
 import { factor } from "../cholesky.ts";
 import { dot, largest, norm, plus, times } from "../vectors.ts";
 import { SUFFICIENT, type Move, type Point } from "./point.ts";
+import { withinWalls, type FindWalls } from "./walls.ts";
 
 export interface Problem<Each extends Point> {
   move: Move<Each>;
   hessianAt: (point: Each) => number[][];
   /** A matrix with no negative eigenvalue, of which enough is added to a Hessian that has one. */
   metricAt: (point: Each) => number[][];
-  /** The share of a step, up to 1, that stays well inside the domain. */
-  reach?: (point: Each, step: number[]) => number;
+  wallsAt?: (point: Each) => FindWalls | undefined;
   /** The typical size of a coordinate, and of a change in the loss. */
   unit: number;
   lossUnit: number;
@@ -54,7 +54,7 @@ function stepFrom<Each extends Point>(
     let factored = damped(damping);
     // Damping that only just suffices would give an enormous step.
     if (factored && damping > 0 && damping >= last / 4) factored = damped(1.5 * damping);
-    if (factored) return { step: times(factored.solve(point.gradient), -1), damping };
+    if (factored) return { step: times(factored.solve(point.gradient), -1), damping, divide: factored.solve };
   }
   return undefined;
 }
@@ -63,7 +63,7 @@ export async function newton<Each extends Point>(
   start: Each,
   problem: Problem<Each>,
 ): Promise<Minimum<Each>> {
-  const { move, reach, unit, lossUnit, tolerance = 1e-22 } = problem;
+  const { move, wallsAt, unit, lossUnit, tolerance = 1e-22 } = problem;
   let [point, share, lastSize, damping] = [start, 1, Infinity, 0];
   for (let count = 0; count < MAX_STEPS; count++) {
     const found = stepFrom(point, problem, damping);
@@ -77,13 +77,15 @@ export async function newton<Each extends Point>(
       return { point, converged: true, drift: size > 1e-3 * unit ? step : undefined };
     lastSize = settled ? size : Infinity;
 
+    const walls = wallsAt?.(point);
+    const bent = walls ? await withinWalls(step, found.divide, walls) : step;
+    const promised = -dot(bent, point.gradient);
     // Where one step was cut short the next will be too, so the search begins near its length.
-    const longest = reach?.(point, step) ?? 1;
     for (share = settled ? 1 : Math.min(4 * share, 1); ; share /= 2) {
       if (share < 1e-12) return { point, converged: settled };
-      const length = share * longest;
-      const next = await move(point, times(step, length));
-      if (!next || !(next.loss <= point.loss + (settled ? rounding : -SUFFICIENT * length * fall))) continue;
+      const next = await move(point, times(bent, share));
+      if (!next || !(next.loss <= point.loss + (settled ? rounding : -SUFFICIENT * share * promised)))
+        continue;
       point = next;
       break;
     }
