@@ -103,7 +103,7 @@ function settleCorners({ starts, neighbours }: Links, moved: number[]): void {
 /** Of the loaded problem: the size of a typical field, and where the earlier runs came to rest, each followed by its radius. */
 const survey = { field: NaN, minima: [] as Float64Array[] };
 
-/** From this near to one of those, as a share of its largest mean, a run can only end there too. */
+/** From this near to one of those, as a share of its largest mean, a run is taken to end there too. */
 const SAME_BASIN = 0.1;
 
 function isNear(minimum: Float64Array): boolean {
