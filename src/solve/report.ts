@@ -4,7 +4,7 @@ import type { Job } from "../jobs/job.ts";
 import { TOLERANCE } from "../methods/eliminate/contour.ts";
 import { meanEnergy, type Answer } from "../methods/exact.ts";
 import { extentOf } from "../models/factor-model.ts";
-import { COARSE, gridOf, isInexact } from "../models/grid.ts";
+import { COARSE, spacingOf, isRounded } from "../models/spacing.ts";
 import type { Law } from "../models/law.ts";
 import { asFactorModel, type Model } from "../models/model.ts";
 import { deviceOf, type Assignment } from "./assignment.ts";
@@ -22,7 +22,7 @@ function roundingIn(model: Model, { r }: Law, { rounding, peak }: Answer): numbe
   const magnified = rounding / Math.min(peak.bracket, 1);
   if (r >= 0 || magnified <= NOTICEABLE_ROUNDING) return rounding;
   const tables = asFactorModel(model);
-  return isInexact(gridOf(tables, COARSE * extentOf(tables).magnitude)) ? magnified : rounding;
+  return isRounded(spacingOf(tables, COARSE * extentOf(tables).magnitude)) ? magnified : rounding;
 }
 
 export function report(

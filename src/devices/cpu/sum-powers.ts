@@ -61,11 +61,11 @@ export function sumPowers({
     return { masks, kept: new Float64Array(masks.length), collect: products.collector(tileBits) };
   });
   fillInner(model, shape);
+  if (r === 0) reciprocals.fill(1);
   for (let tile = 0; tile < 2 ** (model.n - tileBits); tile++) {
     loadTile(model, shape, tile);
     if (!fillBrackets(shape, r, least) && !mayCutOff) return undefined;
-    if (r === 0) reciprocals.fill(1);
-    else takeLogs(size, r);
+    if (r !== 0) takeLogs(size, r);
     weigh(found, size);
     powers.forEach(({ weighted, divisions }, k) => {
       const { masks, kept, collect } = gatherers[k];

@@ -1,7 +1,7 @@
 // Chooses the bins for a density of states, and the integer model whose states are counted into them.
 
 import { extentOf, mapEntries, spreadOf, type FactorModel } from "../../models/factor-model.ts";
-import { firstAllowed, gridOf } from "../../models/grid.ts";
+import { firstAllowed, spacingOf } from "../../models/spacing.ts";
 import { TIE, type Extremes } from "../exact.ts";
 import { FINEST_SHIFT, type Bins } from "./factors.ts";
 
@@ -31,7 +31,7 @@ export function binningOf(model: FactorModel, { min, max }: Extremes): Binning {
   const margin = MARGIN * magnitude + 4 * Number.EPSILON * Math.abs(centre);
   const [low, high] = [min - margin, max + margin];
 
-  const step = gridOf(model, Math.max((high - low) / MAX_LEVELS, magnitude / 2 ** 28));
+  const step = spacingOf(model, Math.max((high - low) / MAX_LEVELS, magnitude / 2 ** 28));
   if (step) {
     const first = Math.floor((low - reference) / step);
     const levelAt = (bin: number) => reference + (first + bin) * step;

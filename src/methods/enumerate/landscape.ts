@@ -47,13 +47,14 @@ export class Landscape<Kind extends Terrain = Terrain> {
   private doubt(bracket: number): number {
     const { terrain } = this;
     const { r, beta, offset } = this.law;
+    const step = Math.abs(r * beta) * (terrain.step ?? NaN);
+    const levels = Math.round(bracket / step);
+    if (!(levels > 0)) return 0;
     const energies = Math.abs(terrain.energyAt(terrain.top)) + terrain.magnitude;
     const doubt =
       bracketRounding(r, Math.abs(offset) + Math.abs(beta) * energies) +
       4 * Math.abs(r * beta) * terrain.rounding;
-    const step = Math.abs(r * beta) * (terrain.step ?? NaN);
-    const levels = Math.round(bracket / step);
-    return levels > 0 && Math.abs(bracket - levels * step) < doubt && doubt < step / 2 ? doubt : 0;
+    return Math.abs(bracket - levels * step) < doubt && doubt < step / 2 ? doubt : 0;
   }
 
   /** The factor by which a relative error in the energies grows in the weights that matter. */

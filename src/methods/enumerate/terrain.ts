@@ -16,7 +16,7 @@ import {
   stateEnergy,
   type FactorModel,
 } from "../../models/factor-model.ts";
-import { COARSE, gridOf, stepOf } from "../../models/grid.ts";
+import { COARSE, spacingOf, stepOf } from "../../models/spacing.ts";
 import { energyOf, magnitudeOf, mapTerms, type SpinModel } from "../../models/spin-model.ts";
 import type { Extremes } from "../exact.ts";
 import { searchFactors } from "./search-factors.ts";
@@ -166,6 +166,6 @@ export class FactorTerrain extends Terrain {
   }
 
   get step(): number | undefined {
-    return gridOf(this.model, COARSE * this.magnitude);
+    return spacingOf(this.model, COARSE * this.magnitude);
   }
 }

@@ -31,7 +31,7 @@ export function stepOf(gaps: ArrayLike<number>, finest: number, largest = 0): nu
 }
 
 /** The same for the differences within each table. */
-export function gridOf({ factors }: FactorModel, finest: number): number | undefined {
+export function spacingOf({ factors }: FactorModel, finest: number): number | undefined {
   const gaps = new Set<number>();
   let largest = 0;
   for (const { table } of factors) {
@@ -48,5 +48,5 @@ export function gridOf({ factors }: FactorModel, finest: number): number | undef
 export const COARSE = 2 ** -20;
 
 /** Whether float64 has rounded the multiples of a step. */
-export const isInexact = (step: number | undefined): boolean =>
+export const isRounded = (step: number | undefined): boolean =>
   step !== undefined && Math.fround(step) !== step;
